@@ -1,0 +1,17 @@
+/* The names inside a trace folder, and the settings that `weft record` passes to the recorder. */
+#pragma once
+
+/* Holds the run's identity as one line. A `weft record` that waits for its command keeps a shared
+ * flock on it. */
+#define WEFT_RUN_FILE "run"
+
+/* A process writes journals/HOST/UNIQUE.log and, on a local file system, maps UNIQUE.live. */
+#define WEFT_JOURNALS_FOLDER "journals"
+#define WEFT_LOG_SUFFIX ".log"
+#define WEFT_LIVE_SUFFIX ".live"
+
+/* Once packed, the folder holds this file alone. */
+#define WEFT_ARCHIVE_FILE "trace.weft"
+
+/* The trace folder's absolute path. Nothing is recorded without it. */
+#define WEFT_FOLDER_VARIABLE "WEFT_FOLDER"

@@ -1,0 +1,104 @@
+/* The events of the MPI probe.
+ *
+ * The probe keeps no table of requests or communicators. It writes down handles as the program
+ * sees them, and the reader follows their lives. So it needs no lock, and pairing is written once.
+ *
+ * Each type below lists its shape's words after the head (and after the site, where it enters).
+ * Any type may enter or leave; the usual step is given. An event acts on the thread's innermost
+ * open call. A call holds at most one send, one receive and one collective; whatever it still holds
+ * when it leaves is complete. Ranks are those of the communicator. A request or message handle is
+ * split, since handles vary more than anything else: its high half is a shape word, written
+ * `handle` below, and its low half is the event's one operand. */
+#pragma once
+
+#include "journal/events.h"
+
+enum weft_mpi_event_type {
+	/* No words. Enters (the head names the function) or leaves. */
+	WEFT_MPI_CALL = WEFT_EVENT_FIRST_MPI,
+	/* Enters: communicator, PAIR(destination, tag), bytes. */
+	WEFT_MPI_SEND,
+	/* Enters, or stays as the second half of a Sendrecv: communicator, PAIR(source, tag). */
+	WEFT_MPI_RECEIVE,
+	/* Enters: communicator, PAIR(root, enum weft_mpi_pattern), bytes sent, bytes received. */
+	WEFT_MPI_COLLECTIVE,
+	/* Leaves: PAIR(source, tag), bytes. What the call's receive got. */
+	WEFT_MPI_STATUS,
+	/* Leaves: handle. What the call holds goes on as this request. Written for every request,
+	 * also one that holds nothing, since libraries share a handle among finished requests. */
+	WEFT_MPI_REQUEST,
+	/* Stays, before the real call: handle. Starts a persistent request. */
+	WEFT_MPI_START,
+	/* Stays or leaves: handle, PAIR(source, tag), bytes. The call completed this request. The
+	 * status counts only for a receive. An inactive request may be reported too. */
+	WEFT_MPI_COMPLETE,
+	/* Stays or leaves: handle. MPI_Request_free succeeded. */
+	WEFT_MPI_FREE,
+	/* Stays or leaves: handle. MPI_Cancel was called; the completion tells the outcome. */
+	WEFT_MPI_CANCEL,
+	/* Leaves: handle, PAIR(source, tag), bytes. A matching probe turned the call's receive into
+	 * this message. */
+	WEFT_MPI_MATCHED,
+	/* Enters: handle. The call takes over a matched message as its receive. */
+	WEFT_MPI_CLAIM,
+	/* Stays, after the real call: new communicator, parent, PAIR(rank, size),
+	 * PAIR(remote size or 0, enum weft_mpi_origin), and two words that the origin defines. */
+	WEFT_MPI_COMMUNICATOR,
+	/* Stays: communicator. The head's name is now the communicator's. */
+	WEFT_MPI_COMMUNICATOR_NAME,
+};
+
+/* The head's flags. */
+enum weft_mpi_flags {
+	/* Entering: recording is paused. The call is written only so that later ones pair right. */
+	WEFT_MPI_HIDDEN = 1 << 0,
+	/* SEND, RECEIVE, COLLECTIVE: nothing happens until the request is started. */
+	WEFT_MPI_PERSISTENT = 1 << 1,
+	/* With PERSISTENT: pairs only with its like, in the order in which they were made. */
+	WEFT_MPI_PARTITIONED = 1 << 2,
+	/* Leaving or COMPLETE: an error or a cancel, so nothing was transferred. A truncated
+	 * receive is not void: it consumed its message. */
+	WEFT_MPI_VOID = 1 << 3,
+	/* Leaving: the call never returned, for a longjmp or an exception left it. */
+	WEFT_MPI_ABANDONED = 1 << 4,
+};
+
+/* These stand for the library's own constants, in ranks, roots and tags. */
+enum {
+	WEFT_MPI_ANY = -1,
+	WEFT_MPI_NOBODY = -2,    /* MPI_PROC_NULL, or the root of a collective that has none */
+	WEFT_MPI_THIS_ROOT = -3, /* MPI_ROOT */
+};
+
+enum weft_mpi_pattern {
+	WEFT_MPI_BARRIER,
+	WEFT_MPI_ONE_TO_ALL,
+	WEFT_MPI_ALL_TO_ONE,
+	WEFT_MPI_ALL_TO_ALL,
+	WEFT_MPI_PREFIX,
+	WEFT_MPI_NEIGHBOURS,
+};
+
+/* How a communicator came to be, which gives it a name that all its members agree on. */
+enum weft_mpi_origin {
+	WEFT_MPI_WORLD,
+	WEFT_MPI_SELF,
+	/* By a call that is collective over the parent, and so has a place in the parent's order:
+	 * written also where it gave no communicator, with size 0. First word: a value that all
+	 * members of the result share and that differs between the results of one call. Of an
+	 * intercommunicator, each side keeps the side that it had in the parent. */
+	WEFT_MPI_DERIVED,
+	/* MPI_Comm_idup: as DERIVED, with the parent's rank and sizes. The other words are unused.
+	 */
+	WEFT_MPI_COPIED,
+	/* With no collective parent. First word: a hash of the local group's world ranks and the
+	 * tag; second: the same for the remote group, or 0. */
+	WEFT_MPI_GROUPED,
+	/* An intercommunicator to another job, collective over the parent: from spawn, */
+	WEFT_MPI_SPAWNED,
+	/* from MPI_Comm_get_parent (with no parent word), */
+	WEFT_MPI_SPAWNER,
+	/* and from accept and connect. First word: a hash of the port, at the root only. */
+	WEFT_MPI_ACCEPTED,
+	WEFT_MPI_CONNECTED,
+};
