@@ -1,0 +1,5 @@
+add_library(weft_analysis STATIC display.c selection.c units.c)
+target_link_libraries(weft_analysis PUBLIC PkgConfig::GLIB)
+if(TARGET weft_archive)
+  target_link_libraries(weft_analysis PUBLIC weft_archive)
+endif()

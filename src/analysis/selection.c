@@ -1,0 +1,128 @@
+#include "analysis/selection.h"
+
+#include "analysis/units.h"
+#include "archive/cursor.h"
+
+#include <string.h>
+
+struct weft_ranks {
+	guint count;
+	struct {
+		guint64 first, last;
+	} ranges[];
+};
+
+static bool parse_rank(char *text, guint64 *rank)
+{
+	return g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, INT32_MAX, rank, NULL);
+}
+
+static bool parse_range(char *text, guint64 *first, guint64 *last)
+{
+	char *dash = strchr(text, '-');
+
+	if (dash)
+		*dash = '\0';
+	return parse_rank(text, first) && parse_rank(dash ? dash + 1 : text, last) &&
+	       *first <= *last;
+}
+
+struct weft_ranks *weft_ranks_parse(const char *text, GError **error)
+{
+	g_auto(GStrv) items = g_strsplit(text, ",", -1);
+	guint count = g_strv_length(items);
+	struct weft_ranks *ranks = g_malloc(sizeof *ranks + count * sizeof ranks->ranges[0]);
+	bool valid = count > 0;
+
+	ranks->count = count;
+	for (guint i = 0; valid && i < count; i++)
+		valid = parse_range(items[i], &ranks->ranges[i].first, &ranks->ranges[i].last);
+	if (valid)
+		return ranks;
+	g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE,
+		    "'%s' is not a list of ranks: write numbers and rising ranges, as in 0,2,4-7",
+		    text);
+	weft_ranks_free(ranks);
+	return NULL;
+}
+
+void weft_ranks_free(struct weft_ranks *ranks)
+{
+	g_free(ranks);
+}
+
+bool weft_ranks_contain(const struct weft_ranks *ranks, uint32_t rank)
+{
+	if (!ranks)
+		return true;
+	for (guint i = 0; i < ranks->count; i++)
+		if (rank >= ranks->ranges[i].first && rank <= ranks->ranges[i].last)
+			return true;
+	return false;
+}
+
+bool weft_selection_parse(struct weft_selection *selection, const char *from, const char *to,
+			  const char *ranks, GError **error)
+{
+	*selection = (struct weft_selection){.from = WEFT_EARLIEST, .to = WEFT_LATEST};
+	if ((from && !weft_time_parse(from, &selection->from, error)) ||
+	    (to && !weft_time_parse(to, &selection->to, error)))
+		return false;
+	if (from && to && selection->from >= selection->to) {
+		g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE, "--from %s is not before --to %s",
+			    from, to);
+		return false;
+	}
+	if (ranks)
+		selection->ranks = weft_ranks_parse(ranks, error);
+	return !ranks || selection->ranks;
+}
+
+void weft_selection_clear(struct weft_selection *selection)
+{
+	g_clear_pointer(&selection->ranks, weft_ranks_free);
+}
+
+static bool check_ranks(const struct weft_ranks *ranks, const struct weft_archive *archive,
+			GError **error)
+{
+	uint32_t lowest = WEFT_NONE;
+	uint32_t highest = 0;
+
+	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++) {
+		uint32_t rank = archive->locations[i].rank;
+
+		if (rank == WEFT_NONE)
+			continue;
+		if (weft_ranks_contain(ranks, rank))
+			return true;
+		lowest = MIN(lowest, rank);
+		highest = MAX(highest, rank);
+	}
+	if (lowest == WEFT_NONE)
+		return weft_fail(error, "--ranks selects nothing: the trace has no MPI ranks");
+	return weft_fail(error, "--ranks selects nothing: the trace's ranks lie between %u and %u",
+			 lowest, highest);
+}
+
+bool weft_selection_check(const struct weft_selection *selection,
+			  const struct weft_archive *archive, GError **error)
+{
+	const struct weft_overview *overview = archive->overview;
+
+	if (selection->from > overview->end || selection->to < overview->start)
+		return weft_fail(error,
+				 "the window lies outside the trace, which runs from %s to %s (a "
+				 "time without a unit is in seconds)",
+				 weft_duration_label(overview->start).text,
+				 weft_duration_label(overview->end).text);
+	return !selection->ranks || check_ranks(selection->ranks, archive, error);
+}
+
+bool weft_selection_has(const struct weft_selection *selection, const struct weft_archive *archive,
+			uint32_t location)
+{
+	return weft_ranks_contain(selection->ranks, location == WEFT_NONE
+							    ? WEFT_NONE
+							    : archive->locations[location].rank);
+}

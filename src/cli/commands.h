@@ -1,0 +1,14 @@
+/* The subcommands. Each gets the arguments from its own name on, and returns the exit status. */
+#pragma once
+
+enum weft_exit_status {
+	WEFT_EXIT_DONE,
+	WEFT_EXIT_FAILED,
+	WEFT_EXIT_USAGE,
+};
+
+int weft_command_record(int argc, char **argv);
+int weft_command_info(int argc, char **argv);
+int weft_command_profile(int argc, char **argv);
+int weft_command_dump(int argc, char **argv);
+int weft_command_render(int argc, char **argv);
