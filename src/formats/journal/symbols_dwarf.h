@@ -1,0 +1,31 @@
+/* What DWARF says of code: its function, its line and the calls that it makes. Only the units that
+ * are asked about get read. Texts belong to the Dwarf. */
+#pragma once
+
+#include <elfutils/libdw.h>
+#include <glib.h>
+
+#include "formats/journal/symbols.h"
+#include "formats/journal/symbols_code.h"
+
+struct weft_dwarf_index;
+
+struct weft_call {
+	uint64_t address; /* of a byte of the instruction */
+	uint64_t return_address;
+	struct weft_call_target target;
+	bool tail; /* a jump: the target returns to the caller's caller */
+};
+
+/* `dwarf` stays the caller's. It may be NULL, and then nothing is found. */
+struct weft_dwarf_index *weft_dwarf_index_new(Dwarf *dwarf);
+void weft_dwarf_index_free(struct weft_dwarf_index *index);
+
+/* The function is the innermost inlined one, still mangled. `symbol` names the function that the
+ * linker knows at that address, or is NULL. */
+struct weft_source weft_dwarf_source_at(struct weft_dwarf_index *index, uint64_t address,
+					const char *symbol);
+
+/* Appends a weft_call for each described call of the function around `address`. Returns whether the
+ * compiler promises that no tail call is missing. */
+bool weft_dwarf_read_calls(struct weft_dwarf_index *index, uint64_t address, GArray *calls);
