@@ -18,6 +18,7 @@ include_directories(src include)
 # The build tree has the layout of an installation, so one relative path finds the libraries in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_LIBDIR lib)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -26,6 +27,14 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.56)
 foreach(folder journal recorder probes/mpi archive formats analysis timeline cli)
   add_subdirectory(src/${folder})
 endforeach()
+
+configure_file(src/weft.pc.in lib/pkgconfig/weft.pc @ONLY)
+file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/weft/*.h)
+foreach(header ${public_headers})
+  configure_file(${header} ${header} COPYONLY)
+endforeach()
+install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/weft.pc DESTINATION lib/pkgconfig)
+install(DIRECTORY include/weft DESTINATION include)
 
 enable_testing()
 add_subdirectory(tests)
