@@ -15,3 +15,6 @@
 
 /* The trace folder's absolute path. Nothing is recorded without it. */
 #define WEFT_FOLDER_VARIABLE "WEFT_FOLDER"
+
+/* "private" keeps the buffers in memory, as on a file system that is unfit for mapping. */
+#define WEFT_BUFFERS_VARIABLE "WEFT_BUFFERS"

@@ -15,21 +15,44 @@ struct weft_scratch {
 };
 
 enum {
-	WEFT_PROBE_STATE_SIZE = 2048
+	WEFT_PROBE_STATE_SIZE = 2048,
+	WEFT_TRACKED_REGIONS = 65536,
 };
 
+/* A probe uses `scratch` and `mpi_state`. The rest is the recorder's. */
 struct weft_thread {
-	uint32_t *cursor;
+	/* The fields before `cursor` end a page that the kernel zeroes in a forked child. */
+
 	/* Below it there is room for any event. NULL sends the next event down the slow path. */
 	uint32_t *_Atomic limit;
+	atomic_bool shapes_valid;
+	bool attached; /* `chunk` is a stream of this process */
+	bool listed;
+
+	_Alignas(64) uint32_t *cursor;
 	struct weft_chunk *chunk;
 	uint64_t last_ticks;
-	volatile bool writing; /* so that a signal handler does not tear a record */
+	/* The stack frame that is writing a record, or 0: a signal handler must not tear it. */
+	volatile uintptr_t writer;
+	uint32_t tracked_depth; /* open regions, from the outermost one that a pause hid */
 	struct weft_scratch scratch;
+
+	uint64_t chores_due; /* in ticks */
+	uint64_t retry_due;
+	uint64_t end_ticks;
+	struct weft_thread *next, *next_idle;
+	uint32_t module_hint;
+	uint32_t tid; /* 0 once the thread has ended */
+	unsigned destructor_rounds;
+	bool mapped;     /* `chunk` lies in the .live file */
+	bool needs_time; /* `last_ticks` may be ahead of the chunk */
+	uint64_t used_codes[WEFT_SHAPE_CODES / 64];
+
 	/* Zeroed when the thread starts, and otherwise the MPI probe's. */
 	_Alignas(64) unsigned char mpi_state[WEFT_PROBE_STATE_SIZE];
 	/* The shapes that the chunk has defined, by code, with call sites as raw addresses. */
 	_Alignas(64) uint64_t shapes[WEFT_SHAPE_CODES][WEFT_MAX_SHAPE_WORDS];
+	uint8_t region_recorded[WEFT_TRACKED_REGIONS / 8]; /* a bit for each tracked depth */
 };
 
 extern WEFT_EXPORT _Thread_local struct weft_thread *weft_this_thread
@@ -70,8 +93,8 @@ WEFT_INLINE void weft_emit(struct weft_thread *thread, uint64_t ticks, const uin
 {
 	unsigned code = weft_shape_code(shape, words);
 
-	if (WEFT_LIKELY(!thread->writing)) {
-		thread->writing = true;
+	if (WEFT_LIKELY(!thread->writer)) {
+		thread->writer = (uintptr_t)__builtin_dwarf_cfa();
 		atomic_signal_fence(memory_order_seq_cst);
 
 		uint32_t *cursor = thread->cursor;
@@ -93,10 +116,10 @@ WEFT_INLINE void weft_emit(struct weft_thread *thread, uint64_t ticks, const uin
 					 (uint32_t)((char *)cursor - (char *)chunk->data),
 					 __ATOMIC_RELEASE);
 			atomic_signal_fence(memory_order_seq_cst);
-			thread->writing = false;
+			thread->writer = 0;
 			return;
 		}
-		thread->writing = false;
+		thread->writer = 0;
 	}
 
 	/* A copy, so that the caller's shape can stay in registers on the fast path. */
