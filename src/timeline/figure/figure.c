@@ -1,0 +1,171 @@
+#include "timeline/figure/figure.h"
+
+#include "analysis/units.h"
+#include "archive/cursor.h"
+#include "timeline/figure/plot.h"
+
+/* Beyond this, 73 years, sums of times could overflow. */
+#define FURTHEST_TIME (INT64_MAX / 4)
+
+enum {
+	TITLE_HEIGHT = 38,
+	RIGHT_MARGIN = 24,
+	BOTTOM_MARGIN = 6,
+	TALLEST_ROW = 48,
+	ROOMY_PLOT = 384, /* rows shrink to fit this, down to a height that still holds a label, */
+	ROOMY_ROW = 16,
+	TALLEST_PLOT = 768, /* and then to fit this */
+	MOST_ROWS = 2048,
+	WARNING_COLOUR = 0xb3261e,
+};
+
+static bool choose_window(struct weft_view *view, const struct weft_selection *selection,
+			  GError **error)
+{
+	const struct weft_overview *overview = view->archive->overview;
+
+	view->from = selection->from == WEFT_EARLIEST ? overview->start : selection->from;
+	view->to = selection->to == WEFT_LATEST ? overview->end : selection->to;
+	if (view->from < -FURTHEST_TIME || view->to > FURTHEST_TIME) {
+		g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE, "the window is too long to draw");
+		return false;
+	}
+	/* The call in which a job hung may be the very last thing recorded. It needs room. */
+	if (selection->to == WEFT_LATEST && !overview->complete)
+		view->to += (view->to - view->from) / 8 + 1;
+	if (selection->to == WEFT_LATEST && overview->start == overview->end)
+		view->to++;
+	if (view->from >= view->to) {
+		g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE,
+			    "the window is empty: it begins at %s and ends at %s",
+			    weft_duration_label(view->from).text,
+			    weft_duration_label(view->to).text);
+		return false;
+	}
+	return true;
+}
+
+/* `height` is the plot's, or 0 to choose one in which all rows have the same whole pixels. */
+static void fit_rows(struct weft_plot *plot, uint32_t height)
+{
+	uint32_t most_rows = height ? MIN(height, MOST_ROWS) : TALLEST_PLOT;
+
+	plot->view.lanes_per_row = (plot->view.lanes->count + most_rows - 1) / most_rows;
+
+	uint32_t rows = weft_view_rows(&plot->view);
+	uint32_t roomy = CLAMP(ROOMY_PLOT / rows, ROOMY_ROW, TALLEST_ROW);
+
+	plot->height = height ? height : rows * MIN(roomy, TALLEST_PLOT / rows);
+}
+
+/* "4 ranks" where each row is a rank, else "12 rows". */
+static char *describe_view(const struct weft_view *view)
+{
+	const struct weft_lanes *lanes = view->lanes;
+	const struct weft_location *last = NULL;
+	GString *text = g_string_new(NULL);
+	uint32_t ranks = 0;
+
+	for (uint32_t i = 0; i < lanes->count; i++) {
+		const struct weft_location *next =
+			&view->archive->locations[lanes->items[i].location];
+
+		ranks += next->rank != WEFT_NONE &&
+			 (!last || last->rank != next->rank || last->job != next->job);
+		last = next;
+	}
+	g_string_printf(text, "%s %s%s", weft_count_label(lanes->count).text,
+			ranks == lanes->count ? "rank" : "row", lanes->count == 1 ? "" : "s");
+	if (view->lanes_per_row > 1)
+		g_string_append_printf(text, ", merged by %u", view->lanes_per_row);
+	return g_string_free(text, FALSE);
+}
+
+static void draw_title(const struct weft_plot *plot, const char *title)
+{
+	const struct weft_text_style heading = {.size = 13, .colour = WEFT_INK, .bold = true};
+	const struct weft_text_style facts = {
+		.size = WEFT_TEXT_SIZE, .colour = WEFT_FAINT_INK, .anchor = WEFT_ANCHOR_END};
+	const struct weft_text_style warning = {
+		.size = WEFT_TEXT_SIZE, .colour = WARNING_COLOUR, .anchor = WEFT_ANCHOR_END};
+	const struct weft_overview *overview = plot->view.archive->overview;
+	g_autofree char *description = describe_view(&plot->view);
+	double right = plot->left + plot->view.columns;
+	double y = TITLE_HEIGHT / 2.0;
+
+	if (!overview->complete || overview->dropped) {
+		const char *text = "incomplete trace";
+
+		weft_drawing_text(plot->drawing, &warning, right, y, INFINITY, text);
+		right -= weft_text_width(&warning, text) + WEFT_MARGIN;
+	}
+	weft_drawing_text(plot->drawing, &facts, right, y, right - WEFT_MARGIN, description);
+	right -= weft_text_width(&facts, description) + WEFT_MARGIN;
+	if (right > 4 * WEFT_MARGIN)
+		weft_drawing_text(plot->drawing, &heading, WEFT_MARGIN, y, right - WEFT_MARGIN,
+				  title);
+}
+
+static bool draw_rows(struct weft_plot *plot, GError **error)
+{
+	struct weft_drawing *labels = weft_drawing_new(0, 0);
+	bool ok =
+		weft_plot_draw_states(plot, labels, error) && weft_plot_draw_overlays(plot, error);
+
+	weft_drawing_absorb(plot->drawing, labels);
+	return ok;
+}
+
+static bool draw(struct weft_plot *plot, const struct weft_figure_request *request, GError **error)
+{
+	if (!choose_window(&plot->view, &request->selection, error))
+		return false;
+	if (!plot->view.lanes->count)
+		return weft_fail(error, "there is nothing to draw: the trace has no locations");
+
+	double labels = MIN(weft_lanes_label_width(plot->view.lanes), request->width / 4.0);
+	double legend =
+		weft_legend_height(plot, request->height ? request->height / 5.0 : INFINITY);
+	uint32_t frame = TITLE_HEIGHT + WEFT_RULER_HEIGHT + (uint32_t)legend + BOTTOM_MARGIN;
+
+	plot->top = TITLE_HEIGHT;
+	plot->left = WEFT_MARGIN + (uint32_t)ceil(labels);
+	plot->view.columns = request->width - plot->left - RIGHT_MARGIN;
+	fit_rows(plot, request->height ? request->height - frame : 0);
+
+	draw_title(plot, request->title);
+	weft_plot_draw_row_labels(plot);
+	if (!draw_rows(plot, error))
+		return false;
+
+	double bottom = weft_plot_draw_legend(plot, weft_plot_draw_ruler(plot), legend);
+
+	if (!request->height)
+		plot->drawing->height = (uint32_t)bottom + BOTTOM_MARGIN;
+	return true;
+}
+
+struct weft_drawing *weft_figure_draw(const struct weft_archive *archive,
+				      const struct weft_figure_request *request, GError **error)
+{
+	struct weft_lanes *lanes = weft_lanes_new(archive, request->selection.ranks);
+	struct weft_palette *palette = weft_palette_new(archive);
+	struct weft_plot plot = {.drawing = weft_drawing_new(request->width, request->height),
+				 .view = {.archive = archive, .lanes = lanes},
+				 .palette = palette,
+				 .scalable = request->scalable,
+				 .areas = g_new0(double, palette->count),
+				 .marked = g_new0(bool, palette->count),
+				 .hatched = g_new0(bool, palette->count)};
+
+	if (!draw(&plot, request, error))
+		g_clear_pointer(&plot.drawing, weft_drawing_free);
+	g_clear_pointer(&plot.arrows.shown, g_array_unref);
+	g_clear_pointer(&plot.marks.shown, g_array_unref);
+	g_free(plot.areas);
+	g_free(plot.marked);
+	g_free(plot.hatched);
+	weft_palette_free(palette);
+	weft_lanes_free(lanes);
+	return plot.drawing;
+}

@@ -1,0 +1,67 @@
+/* Draws arrows and marks. */
+#include "timeline/figure/plot.h"
+
+#define HEAD_LENGTH 6.0
+#define HEAD_WIDTH 2.2 /* on each side */
+
+void weft_draw_arrow(struct weft_drawing *drawing, struct weft_point from, struct weft_point to,
+		     bool has_head)
+{
+	double length = hypot(to.x - from.x, to.y - from.y);
+
+	if (length == 0)
+		return;
+
+	/* Between thin rows, a head of full size would be all there is to see. */
+	double scale = has_head ? CLAMP(length / (2 * HEAD_LENGTH), 0.5, 1) : 0;
+	double dx = (to.x - from.x) / length * scale;
+	double dy = (to.y - from.y) / length * scale;
+	struct weft_point neck = {to.x - dx * HEAD_LENGTH, to.y - dy * HEAD_LENGTH};
+
+	weft_drawing_add(drawing, WEFT_SHAPE_LINE, WEFT_INK, from.x, from.y, neck.x, neck.y);
+	if (has_head)
+		weft_drawing_triangle(
+			drawing, WEFT_INK, to,
+			(struct weft_point){neck.x - dy * HEAD_WIDTH, neck.y + dx * HEAD_WIDTH},
+			(struct weft_point){neck.x + dy * HEAD_WIDTH, neck.y - dx * HEAD_WIDTH});
+}
+
+static void draw_wedge(struct weft_drawing *drawing, double x, double y, double size,
+		       uint32_t colour)
+{
+	weft_drawing_triangle(drawing, colour, (struct weft_point){x - size * 0.55, y},
+			      (struct weft_point){x + size * 0.55, y},
+			      (struct weft_point){x, y + size});
+}
+
+void weft_draw_mark(struct weft_drawing *drawing, struct weft_point top, uint32_t colour)
+{
+	draw_wedge(drawing, top.x, top.y, 8, WEFT_INK);
+	draw_wedge(drawing, top.x, top.y + 0.8, 5.5, colour);
+}
+
+bool weft_plot_draw_overlays(struct weft_plot *plot, GError **error)
+{
+	double height = weft_plot_row_height(plot);
+
+	if (!weft_arrows_lay_out(&plot->view, height, &plot->arrows, error) ||
+	    !weft_marks_lay_out(&plot->view, &plot->marks, error))
+		return false;
+	for (guint i = 0; i < plot->arrows.shown->len; i++) {
+		struct weft_arrow arrow = g_array_index(plot->arrows.shown, struct weft_arrow, i);
+		struct weft_point from = {plot->left + arrow.x0, plot->top + arrow.y0 * height};
+		struct weft_point to = {plot->left + arrow.x1, plot->top + arrow.y1 * height};
+
+		weft_draw_arrow(plot->drawing, from, to, arrow.arrives);
+	}
+	for (guint i = 0; i < plot->marks.shown->len; i++) {
+		struct weft_mark mark = g_array_index(plot->marks.shown, struct weft_mark, i);
+		uint32_t state = plot->palette->of_region[mark.region];
+		struct weft_point top = {plot->left + mark.x,
+					 plot->top + weft_plot_band(plot, mark.row).top - 2};
+
+		weft_draw_mark(plot->drawing, top, plot->palette->states[state].colour);
+		plot->marked[state] = true;
+	}
+	return true;
+}

@@ -1,0 +1,205 @@
+#include "timeline/layout/columns.h"
+
+#include "archive/cursor.h"
+#include "archive/mix.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Less than this is what rounding leaves over, and not time. */
+#define ROUNDING 1e-9
+
+enum {
+	LINKS_SEARCHED = 8
+};
+
+/* Each column has a chain of these, so memory follows what occurs and not columns times states. */
+struct link {
+	double ns;
+	uint32_t state;
+	uint32_t next; /* 0 ends the chain */
+};
+
+struct gathering {
+	const uint32_t *of_region;
+	struct link *links;
+	uint32_t used, room;
+	uint32_t *heads; /* by column */
+	double *alive;   /* by column: how many lanes were, on average */
+};
+
+static void gather(void *context, uint32_t column, uint32_t region, double ns)
+{
+	struct gathering *gathering = context;
+	uint32_t state = gathering->of_region[region];
+	uint32_t at = gathering->heads[column];
+
+	for (int i = 0; at && i < LINKS_SEARCHED; i++, at = gathering->links[at].next) {
+		if (gathering->links[at].state == state) {
+			gathering->links[at].ns += ns;
+			return;
+		}
+	}
+	if (gathering->used == gathering->room) {
+		gathering->room *= 2;
+		gathering->links = g_renew(struct link, gathering->links, gathering->room);
+	}
+	gathering->links[gathering->used] = (struct link){ns, state, gathering->heads[column]};
+	gathering->heads[column] = gathering->used++;
+}
+
+/* Finds the innermost span that was open when the track stopped. Leaves `region` if none was. */
+static bool find_unfinished(const struct weft_archive *archive, uint32_t track, uint32_t *region,
+			    GError **error)
+{
+	int64_t end = archive->tracks[track].end;
+	struct weft_cursor *cursor = weft_cursor_open(archive, WEFT_SPANS, track, end, end);
+
+	for (const struct weft_span *span; (span = weft_cursor_next(cursor));)
+		if (span->flags & WEFT_SPAN_UNFINISHED)
+			*region = archive->places[span->place].region;
+	return weft_cursor_close(cursor, error);
+}
+
+static void add_life(const struct weft_view *view, double *alive, int64_t start, int64_t end)
+{
+	double left = CLAMP(weft_view_x(view, start), 0, view->columns);
+	double right = CLAMP(weft_view_x(view, end), left, view->columns);
+
+	for (uint32_t column = (uint32_t)left; column < right; column++)
+		alive[column] += MIN(right, column + 1) - MAX(left, column);
+}
+
+static bool gather_lane(const struct weft_view *view, const struct weft_lane *lane,
+			struct gathering *gathering, struct weft_columns *columns, GError **error)
+{
+	const struct weft_archive *archive = view->archive;
+	const struct weft_location *location = &archive->locations[lane->location];
+	int64_t end = location->end;
+	uint32_t region = WEFT_NONE;
+
+	if (lane->track != WEFT_NONE) {
+		if (!weft_mix_read(archive, lane->track, view->from, view->to, view->columns,
+				   gather, gathering, error))
+			return false;
+		if (!archive->overview->complete && archive->tracks[lane->track].end < view->to &&
+		    !find_unfinished(archive, lane->track, &region, error))
+			return false;
+	}
+	if (region != WEFT_NONE) {
+		end = archive->tracks[lane->track].end;
+
+		double x = MAX(weft_view_x(view, end), 0);
+
+		if (x < columns->unfinished_from) {
+			columns->unfinished = gathering->of_region[region];
+			columns->unfinished_from = x;
+		}
+	}
+	add_life(view, gathering->alive, location->start, end);
+	return true;
+}
+
+static int by_state(const void *first, const void *second)
+{
+	const struct weft_share *a = first;
+	const struct weft_share *b = second;
+
+	return (a->state > b->state) - (a->state < b->state);
+}
+
+static void sort_shares(struct weft_share *shares, uint32_t count)
+{
+	if (count > LINKS_SEARCHED) {
+		qsort(shares, count, sizeof *shares, by_state);
+		return;
+	}
+	/* A picture has a million columns, mostly of a few states: qsort would double its cost. */
+	for (uint32_t i = 1; i < count; i++) {
+		struct weft_share moved = shares[i];
+		uint32_t at = i;
+
+		for (; at && shares[at - 1].state > moved.state; at--)
+			shares[at] = shares[at - 1];
+		shares[at] = moved;
+	}
+}
+
+static void share_out(const struct weft_view *view, const struct weft_palette *palette,
+		      const struct gathering *gathering, struct weft_columns *columns)
+{
+	double per_ns = view->columns / (double)(view->to - view->from) / columns->lanes;
+	g_autofree double *sums = g_new0(double, palette->count);
+	struct weft_share *shares = g_new(struct weft_share, gathering->used + 2 * view->columns);
+	uint32_t count = 0;
+
+	for (uint32_t column = 0; column < view->columns; column++) {
+		uint32_t first = count;
+		double busy = 0;
+
+		columns->first[column] = first;
+		for (uint32_t at = gathering->heads[column]; at; at = gathering->links[at].next) {
+			const struct link *link = &gathering->links[at];
+			double share = link->ns * per_ns;
+
+			if (share <= 0)
+				continue;
+			if (sums[link->state] == 0)
+				shares[count++].state = link->state;
+			sums[link->state] += share;
+			busy += share;
+		}
+		sort_shares(shares + first, count - first);
+
+		/* Spans that a trace lets overlap must not overfill the column. */
+		double scale = busy > 1 ? 1 / busy : 1;
+		double alive = MAX(gathering->alive[column] / columns->lanes, busy);
+
+		for (uint32_t i = first; i < count; i++) {
+			shares[i].share = (float)(sums[shares[i].state] * scale);
+			sums[shares[i].state] = 0;
+		}
+		if (alive - busy > ROUNDING)
+			shares[count++] =
+				(struct weft_share){palette->outside, (float)(alive - busy)};
+		if (1 - alive > ROUNDING)
+			shares[count++] = (struct weft_share){palette->absent, (float)(1 - alive)};
+	}
+	columns->first[view->columns] = count;
+	columns->shares = shares;
+}
+
+bool weft_columns_read(const struct weft_view *view, const struct weft_palette *palette,
+		       uint32_t row, struct weft_columns *columns, GError **error)
+{
+	uint32_t first_lane = row * view->lanes_per_row;
+	g_autofree uint32_t *heads = g_new0(uint32_t, view->columns);
+	g_autofree double *alive = g_new0(double, view->columns);
+	struct gathering gathering = {.of_region = palette->of_region,
+				      .links = g_new(struct link, 4 * (size_t)view->columns),
+				      .used = 1,
+				      .room = 4 * view->columns,
+				      .heads = heads,
+				      .alive = alive};
+	bool ok = true;
+
+	*columns = (struct weft_columns){
+		.first = g_new(uint32_t, view->columns + 1),
+		.count = view->columns,
+		.lanes = MIN(view->lanes_per_row, view->lanes->count - first_lane),
+		.unfinished = WEFT_NONE,
+		.unfinished_from = INFINITY};
+	for (uint32_t i = 0; ok && i < columns->lanes; i++)
+		ok = gather_lane(view, &view->lanes->items[first_lane + i], &gathering, columns,
+				 error);
+	if (ok)
+		share_out(view, palette, &gathering, columns);
+	g_free(gathering.links);
+	return ok;
+}
+
+void weft_columns_clear(struct weft_columns *columns)
+{
+	g_clear_pointer(&columns->shares, g_free);
+	g_clear_pointer(&columns->first, g_free);
+}

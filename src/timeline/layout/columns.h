@@ -1,0 +1,28 @@
+/* The share of each state in each column of one row. */
+#pragma once
+
+#include "timeline/layout/palette.h"
+#include "timeline/layout/view.h"
+
+struct weft_share {
+	uint32_t state;
+	float share;
+};
+
+struct weft_columns {
+	/* Column c has shares[first[c]] up to shares[first[c + 1]]: in order of state, none of
+	 * them 0, and 1 in all. */
+	struct weft_share *shares;
+	uint32_t *first;
+	uint32_t count;
+	uint32_t lanes; /* merged into this row */
+	/* The state in which a killed job left the row, or WEFT_NONE, and the x from which nothing
+	 * more is known. Of merged lanes, it is the one that stopped first. */
+	uint32_t unfinished;
+	double unfinished_from;
+};
+
+/* Clear `columns` afterwards, also on failure. */
+bool weft_columns_read(const struct weft_view *view, const struct weft_palette *palette,
+		       uint32_t row, struct weft_columns *columns, GError **error);
+void weft_columns_clear(struct weft_columns *columns);
