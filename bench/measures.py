@@ -1,0 +1,161 @@
+"""The measures. Each yields its figures, with the goal that Weft holds itself to."""
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil
+from pathlib import Path
+from statistics import median
+
+from jobs import (BENCH, BUILD, TRACE, WEFT, Expected, Job, Missing, MpiJob, build, check,
+                  library_flags, need, record, run, under_weft)
+from table import Figure
+
+MB = 1e6
+MPI_NAMES = {"openmpi": "Open MPI", "mpich": "MPICH"}
+LAMMPS_MESSAGES = 88016
+
+Runs = list[Job]
+
+
+@dataclass
+class Plan:
+    repeats: int
+    shrink: int  # divides the length of every run but LAMMPS's
+    mpis: list[str]
+
+    def interleave(self, *variants: Callable[[], Job],
+                   peer: Callable[[], Job] | None = None) -> list[Runs]:
+        """Runs the variants in turn, so that a slow spell of the machine hits them all.
+
+        The peer's runs come last. There are none if it is not installed.
+        """
+        runs: list[Runs] = [[] for _ in variants]
+        peer_runs: Runs = []
+        for _ in range(self.repeats):
+            for jobs, variant in zip(runs, variants):
+                jobs.append(variant())
+            try:
+                peer_runs += [peer()] if peer else []
+            except Missing as missing:
+                print(f"bench: no peer figure, as {missing} is missing", file=sys.stderr)
+                peer = None
+        return [*runs, peer_runs]
+
+    def added(self, measure: str, unit: str, job: MpiJob, read: Callable[[Job], float],
+              with_peer: bool = True) -> Figure:
+        """What each tracer adds to the figure that `read` takes from a run."""
+        untraced, weft, peer = self.interleave(job.untraced, job.under_weft,
+                                               peer=job.under_eztrace if with_peer else None)
+        base = median(map(read, untraced))
+        return Figure(f"{measure}, {MPI_NAMES[job.mpi]}", median(map(read, weft)) - base, unit,
+                      "EZTrace" if with_peer else "",
+                      median(map(read, peer)) - base if peer else None)
+
+
+def rounds_of(rounds: int) -> Expected:
+    return Expected(dict.fromkeys(("MPI_Irecv", "MPI_Send", "MPI_Wait"), rounds), rounds)
+
+
+def workload(name: str, mpi: str) -> Path:
+    return build(f"workloads/{name}.c", compiler=f"mpicc.{mpi}")
+
+
+def mpi_calls(mpi: str, calls: int) -> MpiJob:
+    rounds = ceil(calls / 3)
+    return MpiJob(mpi, 1, [workload("mpi_calls", mpi), rounds], rounds_of(rounds))
+
+
+def count_text(count: int) -> str:
+    return f"{count / 1e6:g}M"
+
+
+def call(plan: Plan) -> Iterator[Figure]:
+    for mpi in plan.mpis:
+        figure = plan.added("Time added per MPI call", "ns",
+                            mpi_calls(mpi, 3_000_000 // plan.shrink),
+                            lambda job: job.number("ns per call"))
+        yield replace(figure, max_ratio=1 / 5)
+
+
+def whole_job(plan: Plan) -> Iterator[Figure]:
+    calls = 10_000_000 // plan.shrink
+    for mpi in plan.mpis:
+        figure = plan.added(f"Wall time added to {count_text(calls)} calls, packed", "s",
+                            mpi_calls(mpi, calls), lambda job: job.seconds)
+        yield replace(figure, max_ratio=1 / 2)
+
+
+def event(plan: Plan) -> Iterator[Figure]:
+    pairs = 10_000_000 // plan.shrink
+    counter = build("programs/events_counter.c")
+    annotated = build("programs/events_weft.c", f"-I{BUILD}/include", f"-L{BUILD}/lib",
+                      f"-Wl,-rpath,{BUILD}/lib", "-lweft")
+
+    def under_litl() -> Job:
+        job = run(build("programs/events_litl.c", *library_flags("litl")), pairs)
+        check("LiTL's events", job.number("events read"), 2 * pairs)
+        Path("events.litl").unlink()
+        return job
+
+    def cost(runs: Runs) -> float:
+        return median(job.number("ns per event") for job in runs)
+
+    bare, idle, weft, litl = plan.interleave(
+        partial(run, counter, pairs), partial(run, annotated, pairs),
+        partial(under_weft, [annotated, pairs], Expected({"work": pairs})), peer=under_litl)
+    measure = "One weft_enter or weft_leave"
+    yield Figure(measure, cost(weft), "ns", "counter read", cost(bare), max_ratio=1.35)
+    yield Figure(measure, cost(weft), "ns", "LiTL", cost(litl) if litl else None, max_ratio=1 / 2)
+    yield Figure(f"{measure}, not recording", cost(idle), "ns")
+
+
+def size(plan: Plan) -> Iterator[Figure]:
+    # Debian builds LAMMPS for Open MPI alone.
+    job = MpiJob("openmpi", 2, [need("lmp"), "-in", BENCH / "workloads/lammps.in", "-log", "none"],
+                 Expected(messages=LAMMPS_MESSAGES))
+    weft, peer = ([done.trace_bytes / MB for done in runs]
+                  for runs in plan.interleave(job.under_weft, peer=job.under_eztrace))
+    yield Figure("Trace of LAMMPS on 2 ranks", median(weft), "MB", "EZTrace",
+                 median(peer) if peer else None, max_ratio=1 / 8)
+
+
+def memory(plan: Plan) -> Iterator[Figure]:
+    # Memory varies little from run to run.
+    once = replace(plan, repeats=1)
+    for mpi in plan.mpis:
+        for threads, rounds in ((1, 100_000), (1, 10_000_000), (64, 100_000)):
+            rounds //= plan.shrink
+            job = MpiJob(mpi, 1, [workload("mpi_threads", mpi), threads, rounds],
+                         rounds_of(threads * rounds))
+            figure = once.added(
+                f"Memory added, {threads} thread{'s' * (threads > 1)}, "
+                f"{count_text(3 * threads * rounds)} calls", "MB", job,
+                lambda done: done.number("bytes at the peak") / MB, with_peer=threads == 1)
+            yield replace(figure, max_value=8 + 0.512 * threads)
+
+
+def query(plan: Plan) -> Iterator[Figure]:
+    calls, ranks, mpi = 30_000_000 // plan.shrink, 8, plan.mpis[0]
+    messages = calls // 2
+    irregular = MpiJob(mpi, ranks, [workload("mpi_irregular", mpi), messages // ranks],
+                       Expected({"MPI_Irecv": messages, "MPI_Isend": messages}, messages))
+    picture = Path("timeline.svg")
+    commands = {"info": ["info"], "profile": ["profile"],
+                "render to SVG": ["render", "-o", str(picture)],
+                "render to PNG": ["render", "-o", str(picture.with_suffix(".png"))]}
+
+    for kind, job in (("1 rank", mpi_calls(mpi, calls)), (f"{ranks} irregular ranks", irregular)):
+        record(job.launch(), job.expected)
+        archive = f"{count_text(calls)} calls, {kind}"
+        timed = plan.interleave(*(partial(run, WEFT, *words, TRACE) for words in commands.values()))
+        for name, runs in zip(commands, timed):
+            yield Figure(f"{name}, {archive}", median(done.seconds for done in runs), "s",
+                         max_value=0.2)
+        yield Figure(f"Size of the SVG, {archive}", picture.stat().st_size / MB, "MB", max_value=2)
+        shutil.rmtree(TRACE)
+
+
+MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
+    "call": call, "job": whole_job, "event": event, "size": size, "memory": memory, "query": query}

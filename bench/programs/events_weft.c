@@ -1,0 +1,17 @@
+/* The cost of one weft_enter or weft_leave. */
+#include <weft/weft.h>
+
+#include "stopwatch.h"
+
+int main(int argc, char **argv)
+{
+	weft_region_t region = weft_region("work");
+	struct stopwatch watch = stopwatch_start(argc, argv);
+
+	for (long i = 0; i < watch.pairs; i++) {
+		weft_enter(region);
+		weft_leave(region);
+	}
+	stopwatch_print(&watch);
+	return 0;
+}
