@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -45,7 +45,7 @@ class Job:
 @dataclass
 class Expected:
     """What a trace must hold."""
-    calls: Mapping[str, int] = field(default_factory=dict)
+    calls: Mapping[str, int]
     messages: int = 0
 
 
@@ -136,6 +136,7 @@ class MpiJob:
         job = run(*self.launch(need("eztrace"), "-t", self.mpi, "-o", TRACE))
         job.trace_bytes = size_of(TRACE)
         sends = sum(run(counter, anchor).number("sends") for anchor in TRACE.rglob("*.otf2"))
-        check("EZTrace's sends", sends, self.expected.messages)
+        # EZTrace records no message for MPI_Sendrecv, so its count is held to MPI_Send's.
+        check("EZTrace's sends", sends, self.expected.calls["MPI_Send"])
         shutil.rmtree(TRACE)
         return job

@@ -14,7 +14,7 @@ from table import Figure
 
 MB = 1e6
 MPI_NAMES = {"openmpi": "Open MPI", "mpich": "MPICH"}
-LAMMPS_MESSAGES = 88016
+LAMMPS_ON_TWO_RANKS = Expected({"MPI_Send": 82010}, messages=88016)
 
 Runs = list[Job]
 
@@ -114,7 +114,7 @@ def event(plan: Plan) -> Iterator[Figure]:
 def size(plan: Plan) -> Iterator[Figure]:
     # Debian builds LAMMPS for Open MPI alone.
     job = MpiJob("openmpi", 2, [need("lmp"), "-in", BENCH / "workloads/lammps.in", "-log", "none"],
-                 Expected(messages=LAMMPS_MESSAGES))
+                 LAMMPS_ON_TWO_RANKS)
     weft, peer = ([done.trace_bytes / MB for done in runs]
                   for runs in plan.interleave(job.under_weft, peer=job.under_eztrace))
     yield Figure("Trace of LAMMPS on 2 ranks", median(weft), "MB", "EZTrace",

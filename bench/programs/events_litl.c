@@ -24,7 +24,7 @@ static long count_events(const char *path)
 
 int main(int argc, char **argv)
 {
-	char path[] = "events.litl";
+	char path[] = "./events.litl"; /* LiTL crashes on a name without a slash */
 	litl_write_trace_t *trace = litl_write_init_trace(BUFFER_BYTES);
 
 	litl_write_set_filename(trace, path);
