@@ -124,7 +124,7 @@ def test_stripped_library_names_no_neighbour(reporter):
 
 
 def test_discarded_code_lends_no_line(reporter):
-    Path("dead.h").write_text("volatile int dead;\nvoid unused(void) {\n" + "dead++;\n" * 2000 + "}")
+    Path("dead.h").write_text("void unused(volatile int n) {\n" + "n++;\n" * 2000 + "}")
     build(reporter, "gcc -O0 -g", "-include", "dead.h", "-ffunction-sections", "-Wl,--gc-sections",
           "-Wl,--allow-multiple-definition")
     done = Run()

@@ -53,7 +53,7 @@ void weft_elf_file_close(struct weft_elf_file *file)
 	dwarf_end(file->dwarf);
 	elf_end(file->elf);
 	g_free(file->build_id);
-	*file = (struct weft_elf_file){0};
+	memset(file, 0, sizeof(*file));
 }
 
 static bool belongs_to(const struct weft_elf_file *file, const struct weft_elf_file *binary,
