@@ -1,0 +1,41 @@
+/* What the shim and a probe know of each other. The shim is blind to mpi.h; a probe is built
+ * against one, but never linked to its library. */
+#pragma once
+
+#include "recorder/export.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Stands for a function of any type. */
+typedef void (*weft_mpi_code)(void);
+
+/* The two names of a function. */
+enum weft_mpi_entry {
+	WEFT_ENTRY_MPI,
+	WEFT_ENTRY_PMPI,
+	WEFT_ENTRIES,
+};
+
+/* The name by which the thread last came through the shim, so that one wrapper can serve both. */
+extern WEFT_EXPORT _Thread_local uint8_t weft_mpi_entry __attribute__((tls_model("initial-exec")));
+
+struct weft_mpi_function {
+	/* The definition that each name would have had without Weft; may be another tool's. */
+	_Atomic weft_mpi_code next[WEFT_ENTRIES];
+	_Atomic uint32_t name_id;   /* 0 until the first recorded call */
+	_Atomic weft_mpi_code real; /* the library's own, for the probe's questions */
+	weft_mpi_code wrapper;
+	const char *name;
+};
+
+/* A probe exports one of these, as `weft_mpi_probe`. */
+struct weft_mpi_probe {
+	struct weft_mpi_function *functions; /* sorted by name */
+	size_t function_count;
+	/* Takes what the probe needs from a dlopen handle, and tells whether all was there. Threads
+	 * may call it at once. */
+	bool (*attach)(void *library);
+};

@@ -1,0 +1,8 @@
+/* The program's callbacks run inside the library's calls, but what they do is the program's. */
+#pragma once
+
+#include "probes/mpi/binding.h"
+
+/* A function to register in the place of `callback`, which calls it with the guard lifted. It suits
+ * any callback with up to eight integer or pointer arguments. */
+weft_mpi_code weft_mpi_callback_wrap(weft_mpi_code callback);

@@ -1,0 +1,65 @@
+/* The calls that post a send or a receive, in their blocking, immediate and persistent forms. */
+#pragma once
+
+#include "probes/mpi/probe/call.h"
+#include "probes/mpi/probe/requests.h"
+
+static inline void weft_mpi_enter_send(struct weft_mpi_call *call, unsigned flags, MPI_Comm comm,
+				       int destination, int tag, uint64_t bytes)
+{
+	uint64_t head = weft_mpi_entering(call, WEFT_MPI_SEND, 0, flags);
+
+	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0, head, call->site, WEFT_HANDLE(comm),
+		      weft_mpi_envelope(destination, tag), bytes);
+}
+
+static inline void weft_mpi_enter_receive(struct weft_mpi_call *call, unsigned flags, MPI_Comm comm,
+					  int source, int tag)
+{
+	uint64_t head = weft_mpi_entering(call, WEFT_MPI_RECEIVE, 0, flags);
+
+	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0, head, call->site, WEFT_HANDLE(comm),
+		      weft_mpi_envelope(source, tag));
+}
+
+/* The second half of a Sendrecv. */
+static inline void weft_mpi_add_receive(const struct weft_mpi_call *call, MPI_Comm comm, int source,
+					int tag)
+{
+	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0,
+		      WEFT_HEAD(WEFT_MPI_RECEIVE, WEFT_STAY, 0, 0, 0), WEFT_HANDLE(comm),
+		      weft_mpi_envelope(source, tag));
+}
+
+static inline void weft_mpi_leave_received(const struct weft_mpi_call *call, int result,
+					   const MPI_Status *status)
+{
+	if (WEFT_UNLIKELY(!weft_mpi_transferred(result) || !status)) {
+		weft_mpi_leave(call, WEFT_MPI_VOID);
+		return;
+	}
+	weft_mpi_require_entry(call);
+	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0,
+		      WEFT_HEAD(WEFT_MPI_STATUS, WEFT_LEAVE, 0, 0, 0),
+		      weft_mpi_envelope(status->MPI_SOURCE, status->MPI_TAG),
+		      weft_mpi_status_bytes(status));
+	weft_mpi_end(call);
+}
+
+static inline void weft_mpi_leave_matched(const struct weft_mpi_call *call, bool matched,
+					  const MPI_Message *message, const MPI_Status *status)
+{
+	if (matched)
+		weft_mpi_emit_outcome(call, WEFT_MPI_MATCHED, WEFT_LEAVE, 0, WEFT_HANDLE(*message),
+				      status);
+	else
+		weft_mpi_leave(call, WEFT_MPI_VOID);
+}
+
+static inline void weft_mpi_enter_claim(struct weft_mpi_call *call, const MPI_Message *message)
+{
+	uint64_t handle = message ? WEFT_HANDLE(*message) : 0;
+	uint64_t head = weft_mpi_entering(call, WEFT_MPI_CLAIM, 1, 0);
+
+	WEFT_MPI_EMIT(call->thread, call->ticks, handle, 1, head, call->site, handle >> 32);
+}
