@@ -1,0 +1,46 @@
+/* Makes an archive. Every reader of a trace feeds this one builder.
+ *
+ * Definitions go in through the functions here, from any thread. Records go in through writers,
+ * each used by one thread at a time: track_writer.h for spans, post.h for the ends of messages that
+ * are still to be paired, message_writer.h for finished ones, and stream.h for all other rows.
+ * Times are in ticks. */
+#pragma once
+
+#include "archive/error.h"
+#include "archive/model.h"
+
+struct weft_builder;
+
+struct weft_builder *weft_builder_new(const char *path, int64_t tick_ns, GError **error);
+
+/* Leaves no file behind unless the builder was finished. */
+void weft_builder_free(struct weft_builder *builder);
+
+struct weft_output *weft_builder_output(struct weft_builder *builder);
+struct weft_spool *weft_builder_spool(struct weft_builder *builder);
+
+/* Takes any bytes; what is not UTF-8 is replaced. NULL gives the empty text. */
+weft_text weft_builder_text(struct weft_builder *builder, const char *text);
+
+/* Adds a row to a table of definitions, and returns its index. */
+uint32_t weft_builder_add(struct weft_builder *builder, enum weft_table table, const void *row);
+
+/* The same, but an equal row is used again. For regions, modules, sites, places and keys. */
+uint32_t weft_builder_intern(struct weft_builder *builder, enum weft_table table, const void *row);
+
+/* Copy a definition out, and back in. */
+void weft_builder_get(struct weft_builder *builder, enum weft_table table, uint32_t index,
+		      void *row);
+void weft_builder_set(struct weft_builder *builder, enum weft_table table, uint32_t index,
+		      const void *row);
+
+/* Says that a process has a rank in a communicator. */
+void weft_builder_join(struct weft_builder *builder, uint32_t communicator, uint32_t side,
+		       uint32_t rank, uint32_t location);
+
+/* Says what the trace lacks. A repeated warning is kept once. */
+void weft_builder_warn(struct weft_builder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Once all writers are closed: pairs the messages, sums the spans and commits the file. Of `facts`
+ * it takes format, command, wall time, dropped and complete, and works out the rest. */
+bool weft_builder_finish(struct weft_builder *builder, struct weft_overview facts, GError **error);

@@ -1,0 +1,53 @@
+/* The archive's frame and its own tables. docs/archive-format.md is the specification. */
+#pragma once
+
+#include "archive/model.h"
+
+#define WEFT_ARCHIVE_MAGIC "\x89WEFT\r\n\x1a"
+
+enum {
+	WEFT_ARCHIVE_VERSION = 1
+};
+
+/* Header and trailer are little-endian. */
+struct weft_file_header {
+	char magic[8];
+	uint64_t version;
+};
+
+struct weft_file_trailer {
+	uint64_t directory_offset;
+	uint64_t file_size;
+	uint64_t tick_ns;
+	uint32_t directory_crc;
+	uint32_t crc; /* of the fields above */
+};
+
+/* A row of the directory, which is sorted by table, owner, first and number. */
+struct weft_block {
+	int64_t first, last; /* the least and greatest time, or other key, of its rows */
+	int64_t number;      /* of its first row, among those of the same writer */
+	int64_t offset;
+	uint32_t size;
+	uint32_t rows;
+	uint32_t table;
+	uint32_t owner;
+	uint32_t crc;
+};
+
+/* Marks a span whose block was written before it ended. WEFT_LONG_SPANS has the whole of it. */
+enum {
+	WEFT_SPAN_LONG = 0x80
+};
+
+struct weft_long_span {
+	int64_t number;
+	struct weft_span span;
+};
+
+/* How long a region was a track's innermost within one bin of time. */
+struct weft_summary {
+	int64_t bin;
+	int64_t ns;
+	uint32_t region;
+};

@@ -1,0 +1,160 @@
+/* The builder's second pass, over what the first has stored. */
+#include "archive/builder_state.h"
+
+#include "archive/matcher.h"
+#include "archive/order.h"
+#include "archive/parallel.h"
+#include "archive/store.h"
+#include "archive/stream.h"
+#include "archive/summariser.h"
+
+#include <inttypes.h>
+
+struct pass {
+	struct weft_builder *builder;
+	struct weft_archive *draft;
+	struct weft_summariser *summariser;
+	struct weft_match_counts counts[WEFT_SPOOL_PARTS];
+};
+
+static int compare_members(const void *a, const void *b)
+{
+	const struct weft_member_range *x = a, *y = b;
+
+	return weft_then(WEFT_ORDER(x->communicator, y->communicator),
+			 weft_then(WEFT_ORDER(x->side, y->side), WEFT_ORDER(x->rank, y->rank)));
+}
+
+static void merge_members(GArray *members)
+{
+	struct weft_member_range *all = &g_array_index(members, struct weft_member_range, 0);
+	guint ranges = 0;
+
+	g_array_sort(members, compare_members);
+	for (guint i = 0; i < members->len; i++) {
+		struct weft_member_range *last = ranges > 0 ? &all[ranges - 1] : NULL;
+
+		if (last && last->communicator == all[i].communicator &&
+		    last->side == all[i].side && last->rank + last->count == all[i].rank) {
+			if (last->count == 1)
+				last->stride = (int32_t)(all[i].location - last->location);
+			if (last->location + last->count * (uint32_t)last->stride ==
+			    all[i].location) {
+				last->count++;
+				continue;
+			}
+		}
+		all[ranges++] = all[i];
+	}
+	g_array_set_size(members, ranges);
+}
+
+/* Writes the definitions added since the last call. */
+static void write_definitions(struct weft_builder *builder)
+{
+	for (enum weft_table table = 0; table < WEFT_DEFINITION_TABLES; table++) {
+		const struct weft_schema *schema = &weft_schemas[table];
+		const GArray *rows = builder->tables[table];
+		struct weft_block block = {.table = table,
+					   .number = weft_output_rows(builder->output, table)};
+
+		for (; block.number < rows->len; block.number += block.rows) {
+			block.rows = MIN(weft_schema_block_rows(schema),
+					 rows->len - (guint)block.number);
+			weft_output_write(builder->output, block,
+					  rows->data + block.number * schema->row_size);
+		}
+	}
+}
+
+/* A picture decodes the spans of every row below the finest bins, so more rows need finer bins. */
+static uint32_t choose_spans_per_bin(uint32_t tracks)
+{
+	return CLAMP(256 / MAX(tracks, 1), 16, 128);
+}
+
+static bool run_task(void *context, uint32_t index, GError **error)
+{
+	struct pass *pass = context;
+
+	if (index >= WEFT_SPOOL_PARTS)
+		return weft_summariser_run(pass->summariser, index - WEFT_SPOOL_PARTS, error);
+	return weft_match(pass->builder->spool, index, pass->draft, pass->builder->output,
+			  &pass->counts[index], error);
+}
+
+static void warn_of(struct weft_builder *builder, int64_t count, const char *what)
+{
+	if (count > 0)
+		weft_builder_warn(builder, "%s: %" PRId64, what, count);
+}
+
+static void warn_of_pairing(const struct pass *pass)
+{
+	struct weft_match_counts sum = {0};
+
+	for (int i = 0; i < WEFT_SPOOL_PARTS; i++) {
+		sum.hidden += pass->counts[i].hidden;
+		sum.never_completed += pass->counts[i].never_completed;
+		sum.uncertain += pass->counts[i].uncertain;
+		sum.backwards += pass->counts[i].backwards;
+	}
+	warn_of(pass->builder, sum.hidden,
+		"messages left out because an end of them was not being recorded");
+	warn_of(pass->builder, sum.never_completed,
+		"receives that were posted but not seen to complete");
+	warn_of(pass->builder, sum.uncertain,
+		"sends and receives left unmatched because their order is not known");
+	warn_of(pass->builder, sum.backwards,
+		"messages that seem to arrive before they were sent, since clocks differ");
+}
+
+static void count_records(const struct weft_builder *builder, struct weft_overview *overview)
+{
+	const GArray *locations = builder->tables[WEFT_LOCATIONS];
+	struct weft_output *output = builder->output;
+
+	overview->start = overview->end = 0;
+	for (guint i = 0; i < locations->len; i++) {
+		const struct weft_location *location =
+			&g_array_index(locations, struct weft_location, i);
+
+		overview->start = i ? MIN(overview->start, location->start) : location->start;
+		overview->end = i ? MAX(overview->end, location->end) : location->end;
+	}
+	overview->tick_ns = builder->tick_ns;
+	overview->spans = weft_output_rows(output, WEFT_SPANS);
+	overview->events = weft_output_rows(output, WEFT_EVENTS);
+	overview->counter_samples = weft_output_rows(output, WEFT_SAMPLES);
+	overview->collectives = weft_output_rows(output, WEFT_COLLECTIVES);
+	overview->unmatched_sends = weft_output_rows(output, WEFT_UNMATCHED_SENDS);
+	overview->unmatched_receives = weft_output_rows(output, WEFT_UNMATCHED_RECEIVES);
+	weft_output_messages(output, &overview->messages, &overview->message_bytes);
+}
+
+bool weft_builder_finish(struct weft_builder *builder, struct weft_overview facts, GError **error)
+{
+	struct pass pass = {.builder = builder};
+	uint32_t tracks = builder->tables[WEFT_TRACKS]->len;
+
+	merge_members(builder->tables[WEFT_MEMBER_RANGES]);
+	write_definitions(builder);
+	if (!weft_output_sync(builder->output, error) || !weft_spool_seal(builder->spool, error) ||
+	    !(pass.draft = weft_archive_adopt(weft_output_reopen(builder->output, error), error)))
+		return false;
+
+	facts.spans_per_bin = choose_spans_per_bin(tracks);
+	pass.summariser = weft_summariser_new(pass.draft, builder->output, facts.spans_per_bin);
+
+	bool done = weft_parallel_for(WEFT_SPOOL_PARTS + tracks, run_task, &pass, error);
+
+	facts.calls = weft_summariser_finish(pass.summariser);
+	weft_archive_close(pass.draft);
+	if (!done || !weft_output_sync(builder->output, error))
+		return false;
+	warn_of_pairing(&pass);
+	count_records(builder, &facts);
+	weft_builder_add(builder, WEFT_OVERVIEW, &facts);
+	write_definitions(builder);
+	return weft_output_commit(builder->output, error);
+}

@@ -1,0 +1,257 @@
+#include "archive/matcher.h"
+
+#include "archive/message_writer.h"
+
+#include <string.h>
+
+enum {
+	RECENT = 1024,
+	LEAST_TO_SWEEP = 4096
+};
+
+struct waiting {
+	struct weft_end end;
+	struct waiting *next;
+};
+
+/* The ends that wait on a channel: all sends, or all receives. */
+struct queue {
+	struct weft_channel channel;
+	/* A receive with these wildcards took some message, and it is not known which. */
+	bool in_doubt;
+	struct waiting *first, *last;
+};
+
+struct matcher {
+	const struct weft_archive *draft;
+	struct weft_match_counts *counts;
+	struct weft_message_writer messages;
+	struct weft_stream unmatched[2]; /* sends, receives */
+	GHashTable *queues;
+	struct queue *recent[RECENT];
+	guint sweep_at;
+	bool any_doubt;
+	struct waiting *spare;
+};
+
+static inline guint hash_channel(const void *key)
+{
+	const struct weft_channel *channel = key;
+	uint64_t hash =
+		((uint64_t)channel->sender << 32 | channel->receiver) * 0x9e3779b97f4a7c15U +
+		((uint64_t)(uint32_t)channel->tag << 32 | channel->communicator) *
+			0xc2b2ae3d27d4eb4fU +
+		channel->lane * 0x165667b19e3779f9U;
+
+	return (guint)(hash >> 32 ^ hash >> 50);
+}
+
+static inline gboolean same_channel(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(struct weft_channel)) == 0;
+}
+
+static gboolean is_idle(void *key, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *context)
+{
+	const struct queue *queue = key;
+
+	return !queue->first && !queue->in_doubt;
+}
+
+static struct queue *add_queue(struct matcher *matcher, const struct weft_channel *channel)
+{
+	/* A program that numbers its tags opens channels without end. */
+	if (g_hash_table_size(matcher->queues) >= matcher->sweep_at) {
+		g_hash_table_foreach_remove(matcher->queues, is_idle, NULL);
+		memset(matcher->recent, 0, sizeof matcher->recent);
+		matcher->sweep_at = LEAST_TO_SWEEP + 2 * g_hash_table_size(matcher->queues);
+	}
+
+	struct queue *queue = g_new(struct queue, 1);
+
+	*queue = (struct queue){.channel = *channel};
+	g_hash_table_add(matcher->queues, queue);
+	return queue;
+}
+
+static inline struct queue *find_queue(struct matcher *matcher, const struct weft_channel *channel)
+{
+	struct queue **recent = &matcher->recent[hash_channel(channel) % RECENT];
+
+	if (!*recent || !same_channel(*recent, channel)) {
+		struct queue *queue = g_hash_table_lookup(matcher->queues, channel);
+
+		queue = queue ? queue : add_queue(matcher, channel);
+		*recent = queue;
+	}
+	return *recent;
+}
+
+static void write_unmatched(struct matcher *matcher, const struct weft_end *end)
+{
+	if (end->flags & (WEFT_END_HIDDEN | WEFT_END_INCOMPLETE))
+		return;
+
+	bool receive = end->flags & WEFT_END_RECEIVE;
+	uint32_t address = receive ? end->channel.sender : end->channel.receiver;
+	uint32_t peer = weft_archive_member(matcher->draft, end->channel.communicator,
+					    WEFT_ADDRESS_SIDE(address), WEFT_ADDRESS_RANK(address));
+	struct weft_calls missing = {WEFT_NO_SPAN, WEFT_NO_SPAN, peer, peer};
+
+	*weft_stream_add(&matcher->unmatched[receive], struct weft_message) =
+		(struct weft_message){.send_time = end->time,
+				      .receive_time = end->time,
+				      .bytes = end->bytes,
+				      .send = receive ? missing : end->calls,
+				      .receive = receive ? end->calls : missing,
+				      .communicator = end->channel.communicator,
+				      .tag = end->channel.tag,
+				      .region = WEFT_NONE,
+				      .link = WEFT_NONE};
+}
+
+static void give_up(struct matcher *matcher, const struct weft_end *end)
+{
+	matcher->counts->uncertain += !(end->flags & (WEFT_END_HIDDEN | WEFT_END_INCOMPLETE));
+	write_unmatched(matcher, end);
+}
+
+static inline void pair(struct matcher *matcher, const struct weft_end *send,
+			const struct weft_end *receive)
+{
+	if (G_UNLIKELY((send->flags | receive->flags) & (WEFT_END_HIDDEN | WEFT_END_INCOMPLETE))) {
+		if (receive->flags & WEFT_END_INCOMPLETE)
+			write_unmatched(matcher, send);
+		else
+			matcher->counts->hidden++;
+		return;
+	}
+	/* More arrived than was sent: some call went past the probe, and these two are no pair. */
+	if (G_UNLIKELY(receive->bytes > send->bytes)) {
+		give_up(matcher, send);
+		give_up(matcher, receive);
+		return;
+	}
+	matcher->counts->backwards += receive->time < send->time;
+	weft_message_write(&matcher->messages,
+			   &(struct weft_message){.send_time = send->time,
+						  .receive_time = receive->time,
+						  .bytes = send->bytes,
+						  .send = send->calls,
+						  .receive = receive->calls,
+						  .communicator = send->channel.communicator,
+						  .tag = send->channel.tag,
+						  .region = WEFT_NONE,
+						  .link = WEFT_NONE});
+}
+
+static bool in_doubt(const struct matcher *matcher, const struct weft_channel *channel)
+{
+	for (unsigned wildcards = 1; wildcards <= 3; wildcards++) {
+		struct weft_channel pattern = *channel;
+
+		pattern.sender = wildcards & 1 ? WEFT_ANY_SENDER : pattern.sender;
+		pattern.tag = wildcards & 2 ? WEFT_ANY_TAG : pattern.tag;
+		if (g_hash_table_contains(matcher->queues, &pattern))
+			return true;
+	}
+	return false;
+}
+
+/* Deals with the ends that do not simply take their turn. Returns whether this is one. */
+static bool set_aside(struct matcher *matcher, const struct weft_end *end)
+{
+	if (end->flags & WEFT_END_VOID)
+		return true;
+	matcher->counts->never_completed += !!(end->flags & WEFT_END_INCOMPLETE);
+	if (end->flags & WEFT_END_INCOMPLETE &&
+	    (end->channel.sender == WEFT_ANY_SENDER || end->channel.tag == WEFT_ANY_TAG)) {
+		find_queue(matcher, &end->channel)->in_doubt = matcher->any_doubt = true;
+		return true;
+	}
+	if (end->flags & WEFT_END_UNCERTAIN ||
+	    (end->flags & WEFT_END_RECEIVE && in_doubt(matcher, &end->channel))) {
+		give_up(matcher, end);
+		return true;
+	}
+	return false;
+}
+
+static inline void take_turn(struct matcher *matcher, const struct weft_end *end)
+{
+	struct queue *queue = find_queue(matcher, &end->channel);
+	struct waiting *other = queue->first;
+
+	if (other && (other->end.flags ^ end->flags) & WEFT_END_RECEIVE) {
+		bool receive = end->flags & WEFT_END_RECEIVE;
+
+		pair(matcher, receive ? &other->end : end, receive ? end : &other->end);
+		queue->first = other->next;
+		other->next = matcher->spare;
+		matcher->spare = other;
+		return;
+	}
+
+	struct waiting *waiting = matcher->spare;
+
+	if (waiting)
+		matcher->spare = waiting->next;
+	else
+		waiting = g_new(struct waiting, 1);
+	waiting->end = *end;
+	waiting->next = NULL;
+	*(other ? &queue->last->next : &queue->first) = waiting;
+	queue->last = waiting;
+}
+
+static void take_ends(void *context, const struct weft_end *ends, uint32_t count)
+{
+	const uint32_t unusual = WEFT_END_VOID | WEFT_END_INCOMPLETE | WEFT_END_UNCERTAIN;
+	struct matcher *matcher = context;
+
+	for (const struct weft_end *end = ends; end < ends + count; end++)
+		if (G_LIKELY(!(end->flags & unusual) && !matcher->any_doubt) ||
+		    !set_aside(matcher, end))
+			take_turn(matcher, end);
+}
+
+static void free_list(struct waiting *waiting)
+{
+	for (struct waiting *next; waiting; waiting = next) {
+		next = waiting->next;
+		g_free(waiting);
+	}
+}
+
+static void empty_queue(void *key, G_GNUC_UNUSED void *value, void *context)
+{
+	struct queue *queue = key;
+
+	for (const struct waiting *waiting = queue->first; waiting; waiting = waiting->next)
+		write_unmatched(context, &waiting->end);
+	free_list(queue->first);
+}
+
+bool weft_match(const struct weft_spool *spool, uint32_t part, const struct weft_archive *draft,
+		struct weft_output *output, struct weft_match_counts *counts, GError **error)
+{
+	struct weft_match_counts own_counts = {0};
+	struct matcher matcher = {
+		.draft = draft,
+		.counts = &own_counts,
+		.messages = weft_message_writer_open(output, part),
+		.unmatched = {weft_stream_open(output, WEFT_UNMATCHED_SENDS, 0),
+			      weft_stream_open(output, WEFT_UNMATCHED_RECEIVES, 0)},
+		.queues = g_hash_table_new_full(hash_channel, same_channel, g_free, NULL),
+		.sweep_at = LEAST_TO_SWEEP};
+	bool done = weft_spool_read(spool, part, take_ends, &matcher, error);
+
+	g_hash_table_foreach(matcher.queues, empty_queue, &matcher);
+	g_hash_table_unref(matcher.queues);
+	free_list(matcher.spare);
+	weft_message_writer_close(&matcher.messages);
+	weft_stream_close(&matcher.unmatched[0]);
+	weft_stream_close(&matcher.unmatched[1]);
+	*counts = own_counts;
+	return done;
+}

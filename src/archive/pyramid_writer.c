@@ -1,0 +1,157 @@
+#include "archive/pyramid_writer.h"
+
+#include "archive/pyramid.h"
+#include "archive/segments.h"
+#include "archive/stream.h"
+
+struct share {
+	int64_t ns;
+	uint32_t region;
+};
+
+/* The bin that a level is filling. A region may be listed many times until the bin is closed. */
+struct level {
+	int64_t bin;
+	struct share *shares;
+	size_t count, capacity;
+	struct weft_stream rows;
+};
+
+struct weft_pyramid_writer {
+	struct weft_output *output;
+	uint32_t spans_per_bin;
+	int64_t *sums; /* by region; all 0 between uses */
+	unsigned finest, top;
+	struct level levels[WEFT_LEVELS];
+};
+
+struct weft_pyramid_writer *weft_pyramid_writer_new(struct weft_output *output, uint32_t regions,
+						    uint32_t spans_per_bin)
+{
+	struct weft_pyramid_writer *writer = g_new0(struct weft_pyramid_writer, 1);
+
+	writer->output = output;
+	writer->spans_per_bin = spans_per_bin;
+	writer->sums = g_new0(int64_t, regions);
+	for (int i = 0; i < WEFT_LEVELS; i++)
+		writer->levels[i].bin = INT64_MIN;
+	return writer;
+}
+
+void weft_pyramid_writer_free(struct weft_pyramid_writer *writer)
+{
+	for (int i = 0; i < WEFT_LEVELS; i++) {
+		weft_stream_close(&writer->levels[i].rows);
+		g_free(writer->levels[i].shares);
+	}
+	g_free(writer->sums);
+	g_free(writer);
+}
+
+static inline void add_share(struct level *level, uint32_t region, int64_t ns)
+{
+	if (G_UNLIKELY(level->count == level->capacity)) {
+		level->capacity = MAX(64, 2 * level->capacity);
+		level->shares = g_renew(struct share, level->shares, level->capacity);
+	}
+	level->shares[level->count++] = (struct share){ns, region};
+}
+
+/* Writes a level's bin and adds it to the one above, which must be empty or be its parent. */
+static void write_bin(struct weft_pyramid_writer *writer, unsigned index)
+{
+	struct level *level = &writer->levels[index];
+	int64_t *sums = writer->sums;
+	size_t distinct = 0;
+
+	for (size_t i = 0; i < level->count; i++) {
+		struct share share = level->shares[i];
+
+		level->shares[distinct].region = share.region;
+		distinct += sums[share.region] == 0;
+		sums[share.region] += share.ns;
+	}
+	for (size_t i = 0; i < distinct; i++) {
+		uint32_t region = level->shares[i].region;
+
+		*weft_stream_add(&level->rows, struct weft_summary) =
+			(struct weft_summary){level->bin, sums[region], region};
+		if (index < writer->top)
+			add_share(level + 1, region, sums[region]);
+		sums[region] = 0;
+	}
+	level->count = 0;
+}
+
+/* Moves to a bin of the finest level, closing the bins that do not contain it. */
+static void move_to(struct weft_pyramid_writer *writer, int64_t bin)
+{
+	for (unsigned i = writer->finest; i <= writer->top; i++, bin >>= 2) {
+		if (writer->levels[i].bin == bin)
+			break;
+		write_bin(writer, i);
+		writer->levels[i].bin = bin;
+	}
+}
+
+static void add_across_bins(struct weft_pyramid_writer *writer, struct weft_segment segment)
+{
+	unsigned shift = 2 * writer->finest;
+
+	while (segment.start < segment.end) {
+		int64_t bin = segment.start >> shift;
+		int64_t length = segment.end - segment.start;
+		int64_t part = MIN(length, (bin + 1) * (INT64_C(1) << shift) - segment.start);
+		int64_t busy =
+			part == length || segment.busy == length
+				? MIN(part, segment.busy)
+				: (int64_t)((double)segment.busy * (double)part / (double)length);
+
+		move_to(writer, bin);
+		if (busy > 0)
+			add_share(&writer->levels[writer->finest], segment.region, busy);
+		segment.start += part;
+		segment.busy -= busy;
+	}
+}
+
+static inline void add_segment(void *context, struct weft_segment segment)
+{
+	struct weft_pyramid_writer *writer = context;
+	struct level *level = &writer->levels[writer->finest];
+	unsigned shift = 2 * writer->finest;
+
+	if (G_LIKELY(segment.start >> shift == level->bin && segment.end >> shift == level->bin &&
+		     segment.busy > 0))
+		add_share(level, segment.region, segment.busy);
+	else
+		add_across_bins(writer, segment);
+}
+
+void weft_pyramid_writer_add(struct weft_pyramid_writer *writer,
+			     const struct weft_span_reader *reader, uint32_t block)
+{
+	if (block == 0) {
+		writer->top = weft_pyramid_top(reader);
+		for (unsigned i = 0; i <= writer->top; i++)
+			writer->levels[i].rows =
+				weft_stream_open(writer->output, WEFT_SUMMARIES,
+						 weft_pyramid_owner(reader->track, i));
+	}
+
+	writer->finest = weft_pyramid_finest(reader, block, writer->spans_per_bin);
+	if (writer->finest <= writer->top) {
+		/* Finer levels sit this block out, so they pass on what they hold. */
+		for (unsigned i = 0; i < writer->finest; i++) {
+			write_bin(writer, i);
+			writer->levels[i].bin = INT64_MIN;
+		}
+		weft_segments_visit(reader, add_segment, writer);
+	}
+
+	for (unsigned i = 0; block + 1 == reader->blocks.count && i <= writer->top; i++) {
+		write_bin(writer, i);
+		writer->levels[i].bin = INT64_MIN;
+		weft_stream_close(&writer->levels[i].rows);
+	}
+}
