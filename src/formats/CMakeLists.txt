@@ -1,1 +1,8 @@
 include(journal/symbols.cmake)
+
+add_library(weft_formats STATIC open.c)
+foreach(part chunks clocks communicators handles import jobs journal locations pack places replay
+             run shapes stack strand transfers verdict)
+  target_sources(weft_formats PRIVATE journal/${part}.c)
+endforeach()
+target_link_libraries(weft_formats PUBLIC weft_archive PRIVATE weft_journal weft_symbols m)

@@ -12,5 +12,5 @@ struct weft_run_outcome {
  * archive replaces them; until then, or in a read-only folder, they stay as they are. Any number of
  * processes may call this at once. With an `outcome` the run counts as over, but for processes that
  * are seen to live. Fails with WEFT_ERROR_EMPTY where no process left a journal. */
-struct weft_archive *weft_folder_open(const char *folder, const struct weft_run_outcome *outcome,
+struct weft_archive *weft_folder_open(const char *path, const struct weft_run_outcome *outcome,
 				      GError **error);

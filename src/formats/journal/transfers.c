@@ -1,0 +1,334 @@
+#include "formats/journal/transfers.h"
+
+G_STATIC_ASSERT((int)WEFT_MPI_NEIGHBOURS == (int)WEFT_PATTERN_NEIGHBOURS);
+G_STATIC_ASSERT(WEFT_MPI_ANY == WEFT_ANY_TAG);
+
+/* Persistent collectives may be started in any order, so the n-th start of one is told by the turn
+ * at which it was made, and by n in the bits above. */
+#define NEXT_START (INT64_C(1) << 32)
+
+struct weft_plan {
+	bool is_collective;
+	struct weft_end end;
+	struct weft_collective collective;
+};
+
+void weft_transfers_init(struct weft_transfers *transfers, struct weft_builder *builder,
+			 struct weft_registry *registry, uint32_t job, uint32_t location)
+{
+	transfers->post = weft_post_open(weft_builder_spool(builder));
+	transfers->collectives =
+		weft_stream_open(weft_builder_output(builder), WEFT_COLLECTIVES, 0);
+	transfers->memberships = weft_memberships_open(registry, job, location);
+	weft_handles_init(&transfers->requests);
+	weft_handles_init(&transfers->messages);
+	transfers->doubt = 0;
+}
+
+static inline struct weft_calls posted_by(const struct weft_call_state *call)
+{
+	return (struct weft_calls){call->span, WEFT_NO_SPAN, call->location, call->location};
+}
+
+static inline void done_by(struct weft_calls *calls, const struct weft_call_state *call)
+{
+	calls->done_span = call->span;
+	calls->done_location = call->location;
+}
+
+static inline void post_end(struct weft_transfers *transfers, struct weft_work *work,
+			    const struct weft_call_state *call, struct weft_end end, int64_t now)
+{
+	bool receive = end.flags & WEFT_END_RECEIVE;
+	weft_ticket *ticket = receive ? &work->receive : &work->send;
+
+	if (G_UNLIKELY(*ticket))
+		weft_post_settle(&transfers->post, *ticket);
+	end.time = now;
+	end.calls = posted_by(call);
+	end.flags |= transfers->doubt;
+	if (!receive && call->span == WEFT_NO_SPAN)
+		end.flags |= WEFT_END_HIDDEN;
+	*ticket = weft_post_add(&transfers->post, &end);
+}
+
+static void post_collective(struct weft_work *work, const struct weft_call_state *call,
+			    struct weft_collective collective, int64_t now)
+{
+	if (call->span == WEFT_NO_SPAN || work->collective)
+		return;
+	collective.start = collective.end = now;
+	collective.calls = posted_by(call);
+	work->collective = g_memdup2(&collective, sizeof collective);
+}
+
+static void make_plan(struct weft_work *work, struct weft_plan plan)
+{
+	g_free(work->plan);
+	work->plan = g_memdup2(&plan, sizeof plan);
+}
+
+static inline void begin_end(struct weft_transfers *transfers, struct weft_call_state *call,
+			     const struct weft_shape *shape, bool receive, int64_t now)
+{
+	const struct weft_membership *membership = shape->membership;
+	int32_t peer = WEFT_PAIR_LOW(shape->words[1]);
+
+	if (peer == WEFT_MPI_NOBODY)
+		return;
+
+	uint32_t own = WEFT_ADDRESS(membership->side, membership->rank);
+	uint32_t other =
+		peer == WEFT_MPI_ANY ? WEFT_ANY_SENDER : WEFT_ADDRESS(membership->peer_side, peer);
+	struct weft_end end = {.bytes = receive ? 0 : (int64_t)shape->words[2],
+			       .channel = {.communicator = membership->index,
+					   .sender = receive ? other : own,
+					   .receiver = receive ? own : other,
+					   .tag = WEFT_PAIR_HIGH(shape->words[1])},
+			       .flags = (receive ? WEFT_END_RECEIVE | WEFT_END_INCOMPLETE : 0) |
+					(membership->index == WEFT_NONE ? WEFT_END_UNCERTAIN : 0)};
+
+	call->work.peer_side = membership->peer_side;
+	if (G_LIKELY(!(shape->flags & WEFT_MPI_PERSISTENT))) {
+		post_end(transfers, &call->work, call, end, now);
+		return;
+	}
+	if (shape->flags & WEFT_MPI_PARTITIONED)
+		end.channel.lane = 1 + weft_memberships_occurrence(&transfers->memberships,
+								   membership->identity + receive,
+								   shape->words[1]);
+	make_plan(&call->work, (struct weft_plan){.end = end});
+}
+
+static void begin_collective(struct weft_transfers *transfers, struct weft_call_state *call,
+			     const struct weft_shape *shape, int64_t now)
+{
+	struct weft_membership *membership = shape->membership;
+	int32_t root = WEFT_PAIR_LOW(shape->words[1]);
+	bool known = membership->index != WEFT_NONE && !transfers->doubt;
+	struct weft_collective collective = {.instance = known ? membership->collectives++ : -1,
+					     .bytes_sent = (int64_t)shape->words[2],
+					     .bytes_received = (int64_t)shape->words[3],
+					     .region = call->region,
+					     .communicator = membership->index,
+					     .root = root >= 0 ? (uint32_t)root : WEFT_NONE,
+					     .root_side = root >= 0 ? membership->peer_side : 0,
+					     .pattern = (uint32_t)WEFT_PAIR_HIGH(shape->words[1]) %
+							WEFT_PATTERNS};
+
+	if (root == WEFT_MPI_THIS_ROOT) {
+		collective.root = membership->rank;
+		collective.root_side = membership->side;
+	}
+	call->turn_taken = known ? membership : NULL;
+	if (shape->flags & WEFT_MPI_PERSISTENT)
+		make_plan(&call->work,
+			  (struct weft_plan){.is_collective = true, .collective = collective});
+	else
+		post_collective(&call->work, call, collective, now);
+}
+
+static void start(struct weft_transfers *transfers, struct weft_work *work,
+		  const struct weft_call_state *call, int64_t now)
+{
+	struct weft_plan *plan = work->plan;
+
+	work->cancelled = false;
+	if (!plan->is_collective) {
+		post_end(transfers, work, call, plan->end, now);
+		return;
+	}
+	if (plan->collective.instance >= 0)
+		plan->collective.instance = (plan->collective.instance + NEXT_START) & INT64_MAX;
+	post_collective(work, call, plan->collective, now);
+}
+
+/* `status` is two words of a shape. Only what the receive left open is taken from it. */
+static inline struct weft_end *apply_status(struct weft_transfers *transfers,
+					    const struct weft_work *work, const uint64_t *status)
+{
+	struct weft_end *end = weft_post_find(&transfers->post, work->receive);
+
+	if (end->channel.sender == WEFT_ANY_SENDER && WEFT_PAIR_LOW(status[0]) >= 0)
+		end->channel.sender = WEFT_ADDRESS(work->peer_side, WEFT_PAIR_LOW(status[0]));
+	if (end->channel.tag == WEFT_ANY_TAG)
+		end->channel.tag = WEFT_PAIR_HIGH(status[0]);
+	end->bytes = (int64_t)status[1];
+	return end;
+}
+
+static inline void receive(struct weft_transfers *transfers, const struct weft_work *work,
+			   const struct weft_call_state *call, const uint64_t *status, int64_t now)
+{
+	struct weft_end *end = apply_status(transfers, work, status);
+
+	end->time = now;
+	if (end->channel.sender != WEFT_ANY_SENDER)
+		end->flags &= ~(uint32_t)WEFT_END_INCOMPLETE;
+	if (call->span == WEFT_NO_SPAN)
+		end->flags |= WEFT_END_HIDDEN;
+}
+
+/* `call` is the one that completed it, or NULL. */
+static inline void settle_end(struct weft_transfers *transfers, weft_ticket *ticket,
+			      const struct weft_call_state *call, bool is_void)
+{
+	struct weft_end *end = weft_post_find(&transfers->post, *ticket);
+
+	if (call)
+		done_by(&end->calls, call);
+	if (is_void)
+		end->flags |= WEFT_END_VOID;
+	weft_post_settle(&transfers->post, *ticket);
+	*ticket = 0;
+}
+
+static inline void settle(struct weft_transfers *transfers, struct weft_work *work,
+			  const struct weft_call_state *call, bool is_void, int64_t now)
+{
+	if (work->send)
+		settle_end(transfers, &work->send, call, is_void);
+	/* The cancel of a receive nearly always succeeds, and that of a send hardly ever. */
+	if (work->receive)
+		settle_end(transfers, &work->receive, call, is_void || (!call && work->cancelled));
+	if (work->collective) {
+		if (call) {
+			done_by(&work->collective->calls, call);
+			work->collective->end = now;
+		}
+		if (!is_void)
+			*weft_stream_add(&transfers->collectives, struct weft_collective) =
+				*work->collective;
+		g_clear_pointer(&work->collective, g_free);
+	}
+}
+
+void weft_transfers_release(struct weft_transfers *transfers, struct weft_work *work)
+{
+	settle(transfers, work, NULL, false, 0);
+	g_clear_pointer(&work->plan, g_free);
+}
+
+void weft_transfers_finish(struct weft_transfers *transfers, struct weft_call_state *call,
+			   uint32_t flags, int64_t now)
+{
+	bool is_void = flags & (WEFT_MPI_VOID | WEFT_MPI_ABANDONED);
+
+	if (is_void && call->turn_taken)
+		call->turn_taken->collectives--;
+	settle(transfers, &call->work, call, is_void, now);
+	if (call->work.plan)
+		g_clear_pointer(&call->work.plan, g_free);
+}
+
+static inline void act_on_request(struct weft_transfers *transfers,
+				  const struct weft_call_state *call,
+				  const struct weft_shape *shape, uint64_t handle, int64_t now)
+{
+	struct weft_request *request =
+		weft_handles_find(&transfers->requests, handle, call->location, call->start);
+
+	if (!request)
+		return;
+
+	struct weft_work *work = &request->work;
+
+	if (shape->type == WEFT_MPI_COMPLETE) {
+		if (work->receive)
+			receive(transfers, work, call, &shape->words[1], now);
+		settle(transfers, work, call, shape->flags & WEFT_MPI_VOID, now);
+		if (!work->plan)
+			weft_handles_remove(&transfers->requests, request);
+	} else if (shape->type == WEFT_MPI_FREE) {
+		weft_transfers_release(transfers, work);
+		weft_handles_remove(&transfers->requests, request);
+	} else if (shape->type == WEFT_MPI_CANCEL) {
+		work->cancelled = true;
+	} else if (work->plan) {
+		start(transfers, work, call, now);
+	}
+}
+
+static inline void hand_on(struct weft_handles *handles, struct weft_call_state *call,
+			   uint64_t handle, int64_t now)
+{
+	weft_handles_add(handles, handle, &call->work, call->location, now);
+	call->work = (struct weft_work){0};
+}
+
+static void claim_message(struct weft_transfers *transfers, struct weft_call_state *call,
+			  uint64_t handle)
+{
+	struct weft_request *message =
+		weft_handles_find(&transfers->messages, handle, call->location, call->start);
+
+	if (message) {
+		weft_transfers_release(transfers, &call->work);
+		call->work = message->work;
+		weft_handles_remove(&transfers->messages, message);
+	}
+}
+
+void weft_transfers_apply(struct weft_transfers *transfers, struct weft_call_state *call,
+			  const struct weft_shape *shape, uint32_t operand, int64_t now)
+{
+	uint64_t handle = shape->words[0] << 32 | operand;
+
+	switch (shape->type) {
+	case WEFT_MPI_SEND:
+		begin_end(transfers, call, shape, false, now);
+		break;
+	case WEFT_MPI_RECEIVE:
+		begin_end(transfers, call, shape, true, now);
+		break;
+	case WEFT_MPI_COLLECTIVE:
+		begin_collective(transfers, call, shape, now);
+		break;
+	case WEFT_MPI_STATUS:
+		if (call->work.receive)
+			receive(transfers, &call->work, call, shape->words, now);
+		break;
+	case WEFT_MPI_REQUEST:
+		hand_on(&transfers->requests, call, handle, now);
+		break;
+	case WEFT_MPI_START:
+	case WEFT_MPI_COMPLETE:
+	case WEFT_MPI_FREE:
+	case WEFT_MPI_CANCEL:
+		act_on_request(transfers, call, shape, handle, now);
+		break;
+	case WEFT_MPI_MATCHED:
+		if (call->work.receive)
+			apply_status(transfers, &call->work, &shape->words[1]);
+		hand_on(&transfers->messages, call, handle, now);
+		break;
+	case WEFT_MPI_CLAIM:
+		claim_message(transfers, call, handle);
+		break;
+	default:
+		break;
+	}
+}
+
+static void release_work(void *transfers, struct weft_work *work)
+{
+	weft_transfers_release(transfers, work);
+}
+
+void weft_transfers_interrupt(struct weft_transfers *transfers)
+{
+	weft_handles_drain(&transfers->requests, release_work, transfers);
+	weft_handles_drain(&transfers->messages, release_work, transfers);
+	weft_memberships_forget(&transfers->memberships);
+	transfers->doubt = WEFT_END_UNCERTAIN;
+}
+
+void weft_transfers_clear(struct weft_transfers *transfers)
+{
+	weft_transfers_interrupt(transfers);
+	weft_handles_clear(&transfers->requests);
+	weft_handles_clear(&transfers->messages);
+	weft_memberships_close(&transfers->memberships);
+	weft_stream_close(&transfers->collectives);
+	weft_post_close(&transfers->post);
+}
