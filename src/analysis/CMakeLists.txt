@@ -1,5 +1,2 @@
-add_library(weft_analysis STATIC display.c selection.c units.c)
-target_link_libraries(weft_analysis PUBLIC PkgConfig::GLIB)
-if(TARGET weft_archive)
-  target_link_libraries(weft_analysis PUBLIC weft_archive)
-endif()
+add_library(weft_analysis STATIC census.c display.c names.c profile.c selection.c units.c)
+target_link_libraries(weft_analysis PUBLIC weft_archive PkgConfig::GLIB)

@@ -1,10 +1,8 @@
 #include "analysis/display.h"
 
-#include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
-static bool is_unsafe(gunichar c)
+bool weft_display_is_unsafe(gunichar c)
 {
 	bool breaks_or_reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) ||
 				  c == 0x200e || c == 0x200f || c == 0x061c;
@@ -22,7 +20,7 @@ char *weft_display_text(const char *text)
 		bool valid = g_unichar_validate(c);
 		const char *next = valid ? g_utf8_next_char(text) : text + 1;
 
-		if (valid && !is_unsafe(c))
+		if (valid && !weft_display_is_unsafe(c))
 			g_string_append_len(out, text, next - text);
 		else if (c == '\n' || c == '\t')
 			g_string_append(out, c == '\n' ? "\\n" : "\\t");
@@ -40,7 +38,7 @@ size_t weft_display_width(const char *text)
 	size_t width = 0;
 
 	for (; *text; text = g_utf8_next_char(text)) {
-		gunichar c = g_utf8_get_char(text);
+		gunichar c = (unsigned char)*text < 0x80 ? (gunichar)*text : g_utf8_get_char(text);
 
 		width += c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
 	}

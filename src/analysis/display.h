@@ -1,10 +1,14 @@
 /* Names come from traces and command lines, so they may hold anything. */
 #pragma once
 
-#include <stddef.h>
+#include <glib.h>
+#include <stdbool.h>
 
-/* A copy that is valid UTF-8, fits on one line and cannot steer a terminal or reorder the text
- * around it: such characters are spelled out, as \n, \x1b or \u202e. Free it with g_free(). */
+/* Whether a character can steer a terminal, break a line or reorder the text around it. */
+bool weft_display_is_unsafe(gunichar c);
+
+/* A copy in which such characters, and bytes that are not UTF-8, are spelled out, as \n, \x1b or
+ * \u202e. Free it with g_free(). */
 char *weft_display_text(const char *text);
 
 /* How many cells of a terminal such a copy takes. */

@@ -1,0 +1,7 @@
+add_library(weft_table STATIC table/align.c table/encode.c table/table.c)
+target_link_libraries(weft_table PUBLIC weft_analysis m)
+
+add_executable(weft dump.c info.c main.c options.c profile.c record.c summary.c
+                    listing/communication.c listing/listing.c listing/local.c)
+target_link_libraries(weft PRIVATE weft_analysis weft_formats weft_launch weft_table)
+install(TARGETS weft DESTINATION bin)

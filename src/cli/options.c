@@ -58,14 +58,20 @@ bool weft_options_parse_selection(const struct weft_usage *usage, int *argc, cha
 		{"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
 		 "Start at this time, such as 1.5s, 20ms or 300us", "TIME"},
 		{"to", 0, 0, G_OPTION_ARG_FILENAME, &to, "End at this time", "TIME"},
-		{"ranks", 0, 0, G_OPTION_ARG_FILENAME, &ranks, "Only these ranks, such as 0,2,4-7",
-		 "LIST"},
+		WEFT_RANKS_OPTION(ranks),
 		{0},
 	};
 
 	*selection = (struct weft_selection){0};
 	return parse(usage, options, argc, argv, error) &&
 	       weft_selection_parse(selection, from, to, ranks, error);
+}
+
+bool weft_options_format(struct weft_format_flags flags, enum weft_format *format, GError **error)
+{
+	*format = flags.json ? WEFT_FORMAT_JSON : flags.csv ? WEFT_FORMAT_CSV : WEFT_FORMAT_TEXT;
+	return !(flags.csv && flags.json) ||
+	       weft_cli_misuse(error, "give --csv or --json, not both");
 }
 
 struct weft_archive *weft_cli_open(const char *path, const struct weft_selection *selection,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/selection.h"
+#include "cli/table/encode.h"
 
 /* Declare options with text as G_OPTION_ARG_FILENAME, which takes the bytes as they are. */
 struct weft_usage {
@@ -18,6 +19,29 @@ bool weft_options_parse(const struct weft_usage *usage, int *argc, char ***argv,
 /* The same with --from, --to and --ranks added. Clear `selection` in either case. */
 bool weft_options_parse_selection(const struct weft_usage *usage, int *argc, char ***argv,
 				  struct weft_selection *selection, GError **error);
+
+/* For commands that print a table. */
+struct weft_format_flags {
+	gboolean csv, json;
+};
+
+#define WEFT_CSV_OPTION(flags)                                                                     \
+	{                                                                                          \
+		"csv", 0, 0, G_OPTION_ARG_NONE, &(flags).csv,                                      \
+			"Print CSV, with times in nanoseconds", NULL                               \
+	}
+#define WEFT_JSON_OPTION(flags)                                                                    \
+	{                                                                                          \
+		"json", 0, 0, G_OPTION_ARG_NONE, &(flags).json,                                    \
+			"Print JSON, with times in nanoseconds", NULL                              \
+	}
+#define WEFT_RANKS_OPTION(text)                                                                    \
+	{                                                                                          \
+		"ranks", 0, 0, G_OPTION_ARG_FILENAME, &(text),                                     \
+			"Only these ranks, such as 0,2,4-7", "LIST"                                \
+	}
+
+bool weft_options_format(struct weft_format_flags flags, enum weft_format *format, GError **error);
 
 /* Opens a trace, checks `selection` against it unless that is NULL, and says on standard error what
  * the trace lacks. */

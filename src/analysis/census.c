@@ -1,0 +1,33 @@
+#include "analysis/census.h"
+
+int64_t weft_track_lifetime(const struct weft_archive *archive, uint32_t track)
+{
+	const struct weft_location *location = &archive->locations[archive->tracks[track].location];
+
+	return location->end - location->start;
+}
+
+struct weft_census weft_census_take(const struct weft_archive *archive)
+{
+	struct weft_census census = {0};
+
+	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++) {
+		const struct weft_location *location = &archive->locations[i];
+		bool is_process = location->kind == WEFT_LOCATION_PROCESS;
+
+		census.hosts += location->kind == WEFT_LOCATION_HOST;
+		census.processes += is_process;
+		census.ranks += is_process && location->rank != WEFT_NONE;
+		census.locations += !is_process && location->kind != WEFT_LOCATION_HOST;
+	}
+	for (uint32_t i = 0; i < archive->counts[WEFT_TRACKS]; i++)
+		census.track_ns += (double)weft_track_lifetime(archive, i);
+	for (uint32_t i = 0; i < archive->counts[WEFT_RUN_TOTALS]; i++) {
+		const struct weft_total *total = &archive->run_totals[i];
+		uint32_t region = archive->places[total->place].region;
+
+		if (archive->regions[region].paradigm == WEFT_PARADIGM_MPI)
+			census.mpi_ns += (double)total->exclusive;
+	}
+	return census;
+}

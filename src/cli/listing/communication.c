@@ -1,0 +1,185 @@
+/* The records that join locations: messages and collectives. */
+#include "cli/listing/listing.h"
+
+static void put_communicator(const struct weft_lister *lister, uint32_t index)
+{
+	const struct weft_archive *archive = lister->archive;
+	weft_text name = index == WEFT_NONE ? 0 : archive->communicators[index].name;
+
+	weft_table_index(lister->table, index);
+	weft_table_name(lister->table, name ? weft_archive_text(archive, name) : NULL);
+}
+
+static void put_span_number(const struct weft_lister *lister, int64_t number)
+{
+	if (number == WEFT_NO_SPAN)
+		weft_table_blank(lister->table);
+	else
+		weft_table_integer(lister->table, number);
+}
+
+/* Threads may share a request, so each span's number needs its own thread beside it. */
+static void put_calls(const struct weft_lister *lister, const struct weft_calls *calls)
+{
+	const struct weft_location *locations = lister->archive->locations;
+	const uint32_t places[] = {calls->post_location, calls->done_location};
+	const int64_t spans[] = {calls->post_span, calls->done_span};
+
+	for (size_t i = 0; i < 2; i++) {
+		weft_table_index(lister->table,
+				 places[i] == WEFT_NONE ? WEFT_NONE : locations[places[i]].thread);
+		put_span_number(lister, spans[i]);
+	}
+}
+
+static void put_end(const struct weft_lister *lister, uint32_t location)
+{
+	weft_table_index(lister->table, location == WEFT_NONE
+						? WEFT_NONE
+						: lister->archive->locations[location].rank);
+	weft_table_name(lister->table, weft_names_location(lister->names, location));
+}
+
+static void put_time(const struct weft_lister *lister, int64_t time, bool known)
+{
+	if (known)
+		weft_table_integer(lister->table, time);
+	else
+		weft_table_blank(lister->table);
+}
+
+/* The first is for unmatched messages only. */
+static const struct weft_column message_columns[] = {
+	{"missing", "missing", WEFT_STYLE_NAME},
+	{"sender", NULL, WEFT_STYLE_NUMBER},
+	{"sender_location", "sender", WEFT_STYLE_NAME},
+	{"receiver", NULL, WEFT_STYLE_NUMBER},
+	{"receiver_location", "receiver", WEFT_STYLE_NAME},
+	{"tag", "tag", WEFT_STYLE_NUMBER},
+	{"bytes", "bytes", WEFT_STYLE_NUMBER},
+	{"send_ns", "sent (s)", WEFT_STYLE_SECONDS},
+	{"receive_ns", "received (s)", WEFT_STYLE_SECONDS},
+	{"communicator", "comm", WEFT_STYLE_NUMBER},
+	{"communicator_name", "comm name", WEFT_STYLE_NAME},
+	{"name", "name", WEFT_STYLE_NAME},
+	{"send_post_thread", NULL, WEFT_STYLE_NUMBER},
+	{"send_post_span", "send span", WEFT_STYLE_NUMBER},
+	{"send_done_thread", NULL, WEFT_STYLE_NUMBER},
+	{"send_done_span", NULL, WEFT_STYLE_NUMBER},
+	{"receive_post_thread", NULL, WEFT_STYLE_NUMBER},
+	{"receive_post_span", NULL, WEFT_STYLE_NUMBER},
+	{"receive_done_thread", NULL, WEFT_STYLE_NUMBER},
+	{"receive_done_span", "receive span", WEFT_STYLE_NUMBER},
+};
+
+static bool write_message(const struct weft_lister *lister, enum weft_table table,
+			  const struct weft_message *message)
+{
+	if (table != WEFT_MESSAGES)
+		weft_table_name(lister->table, table == WEFT_UNMATCHED_SENDS ? "receive" : "send");
+	put_end(lister, message->send.post_location);
+	put_end(lister, message->receive.done_location);
+	weft_table_integer(lister->table, message->tag);
+	weft_table_integer(lister->table, message->bytes);
+	put_time(lister, message->send_time, table != WEFT_UNMATCHED_RECEIVES);
+	put_time(lister, message->receive_time, table != WEFT_UNMATCHED_SENDS);
+	put_communicator(lister, message->communicator);
+	weft_lister_put_region(lister, message->region);
+	put_calls(lister, &message->send);
+	put_calls(lister, &message->receive);
+	return weft_table_end_row(lister->table);
+}
+
+static bool is_selected(const struct weft_lister *lister, uint32_t location)
+{
+	return weft_selection_has(lister->selection, lister->archive, location);
+}
+
+static bool write_messages(const struct weft_lister *lister, enum weft_table table, GError **error)
+{
+	struct weft_cursor *cursor = weft_lister_open(lister, table, 0);
+	bool going = true;
+
+	for (const struct weft_message *message; going && (message = weft_cursor_next(cursor));)
+		if (is_selected(lister, message->send.post_location) ||
+		    is_selected(lister, message->receive.done_location))
+			going = write_message(lister, table, message);
+	return weft_cursor_close(cursor, error) && going;
+}
+
+static bool write_matched(const struct weft_lister *lister, GError **error)
+{
+	return write_messages(lister, WEFT_MESSAGES, error);
+}
+
+static bool write_unmatched(const struct weft_lister *lister, GError **error)
+{
+	return write_messages(lister, WEFT_UNMATCHED_SENDS, error) &&
+	       write_messages(lister, WEFT_UNMATCHED_RECEIVES, error);
+}
+
+const struct weft_listing weft_message_listing = {message_columns + 1,
+						  G_N_ELEMENTS(message_columns) - 1, write_matched};
+const struct weft_listing weft_unmatched_listing = {message_columns, G_N_ELEMENTS(message_columns),
+						    write_unmatched};
+
+static const struct weft_column collective_columns[] = {
+	WEFT_LOCATION_COLUMNS,
+	{"name", "name", WEFT_STYLE_NAME},
+	{"start_ns", "start (s)", WEFT_STYLE_SECONDS},
+	{"end_ns", "end (s)", WEFT_STYLE_SECONDS},
+	{"communicator", "comm", WEFT_STYLE_NUMBER},
+	{"communicator_name", "comm name", WEFT_STYLE_NAME},
+	{"instance", "instance", WEFT_STYLE_NUMBER},
+	{"root", "root", WEFT_STYLE_NUMBER},
+	{"root_world_rank", NULL, WEFT_STYLE_NUMBER},
+	{"bytes_sent", "sent", WEFT_STYLE_NUMBER},
+	{"bytes_received", "received", WEFT_STYLE_NUMBER},
+	{"post_thread", NULL, WEFT_STYLE_NUMBER},
+	{"post_span", NULL, WEFT_STYLE_NUMBER},
+	{"done_thread", NULL, WEFT_STYLE_NUMBER},
+	{"done_span", NULL, WEFT_STYLE_NUMBER},
+};
+
+static uint32_t root_world_rank(const struct weft_archive *archive,
+				const struct weft_collective *collective)
+{
+	if (collective->root == WEFT_NONE || collective->communicator == WEFT_NONE)
+		return WEFT_NONE;
+
+	uint32_t process = weft_archive_member(archive, collective->communicator,
+					       collective->root_side, collective->root);
+
+	return process == WEFT_NONE ? WEFT_NONE : archive->locations[process].rank;
+}
+
+static bool write_collective(const struct weft_lister *lister,
+			     const struct weft_collective *collective)
+{
+	weft_lister_put_location(lister, collective->calls.post_location);
+	weft_lister_put_region(lister, collective->region);
+	weft_table_integer(lister->table, collective->start);
+	weft_table_integer(lister->table, collective->end);
+	put_communicator(lister, collective->communicator);
+	weft_table_integer(lister->table, collective->instance);
+	weft_table_index(lister->table, collective->root);
+	weft_table_index(lister->table, root_world_rank(lister->archive, collective));
+	weft_table_integer(lister->table, collective->bytes_sent);
+	weft_table_integer(lister->table, collective->bytes_received);
+	put_calls(lister, &collective->calls);
+	return weft_table_end_row(lister->table);
+}
+
+static bool write_collectives(const struct weft_lister *lister, GError **error)
+{
+	struct weft_cursor *cursor = weft_lister_open(lister, WEFT_COLLECTIVES, 0);
+	bool going = true;
+
+	for (const struct weft_collective *row; going && (row = weft_cursor_next(cursor));)
+		if (is_selected(lister, row->calls.post_location))
+			going = write_collective(lister, row);
+	return weft_cursor_close(cursor, error) && going;
+}
+
+const struct weft_listing weft_collective_listing = {
+	collective_columns, G_N_ELEMENTS(collective_columns), write_collectives};
