@@ -9,8 +9,9 @@
 #include <unistd.h>
 
 static const char *const launchers[] = {
-	"mpirun*", "mpiexec*", "orterun", "prterun", "prun", "oshrun",
-	"srun",    "aprun",    "jsrun",   "ibrun",   "flux", NULL,
+	"mpirun",      "mpirun.*", "mpirun_rsh", "mpiexec", "mpiexec.*",
+	"mpiexec_mpt", "orterun",  "prterun",    "prun",    "oshrun",
+	"srun",        "aprun",    "jsrun",      "ibrun",   NULL,
 };
 
 static const char *const wrappers[] = {

@@ -1,0 +1,8 @@
+/* Needs no messages, so that it runs on pretended nodes too. */
+#include <mpi.h>
+
+int main(int argc, char **argv)
+{
+	MPI_Init(&argc, &argv);
+	return MPI_Finalize();
+}

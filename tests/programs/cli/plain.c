@@ -1,0 +1,8 @@
+/* Has nothing to record. */
+#include <stdio.h>
+
+int main(void)
+{
+	puts("ok");
+	return 5;
+}
