@@ -19,6 +19,8 @@ static const struct command {
 	{"profile", weft_command_profile, "Show the time spent in each call and region",
 	 "--by site app.weft"},
 	{"dump", weft_command_dump, "List every record of one kind", "messages --csv app.weft"},
+	{"render", weft_command_render, "Draw the timeline as SVG, PNG or PDF",
+	 "app.weft -o timeline.svg"},
 };
 
 static void print_help(FILE *stream)

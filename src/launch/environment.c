@@ -69,12 +69,13 @@ void weft_environment_set(const struct weft_preload *preload, const char *folder
 
 	const struct weft_setting settings[] = {
 		{WEFT_FOLDER_VARIABLE, folder},
+		{WEFT_BUFFERS_VARIABLE, g_getenv(WEFT_BUFFERS_VARIABLE)},
 		{"LD_PRELOAD", preload->objects},
+		{"LD_LIBRARY_PATH", preload->search_path ? g_getenv("LD_LIBRARY_PATH") : NULL},
 		{"ASAN_OPTIONS", ASAN_TOLERANCE},
-		{"LD_LIBRARY_PATH", g_getenv("LD_LIBRARY_PATH")},
 	};
 
-	weft_openmpi_forward(settings, G_N_ELEMENTS(settings) - !preload->search_path);
+	weft_openmpi_forward(settings, G_N_ELEMENTS(settings));
 }
 
 void weft_preload_keep(const struct weft_preload *preload, char **command, int count)

@@ -17,7 +17,8 @@ static void extend_harvest(const struct weft_setting *settings, size_t count)
 	g_autoptr(GString) list = g_string_new(theirs ? theirs : "OMPI_*,OPAL_*");
 
 	for (size_t i = 0; i < count; i++)
-		g_string_append_printf(list, ",%s", settings[i].name);
+		if (settings[i].value)
+			g_string_append_printf(list, ",%s", settings[i].name);
 	g_setenv(HARVEST_VARIABLE, list->str, TRUE);
 }
 
@@ -64,7 +65,7 @@ static void wrap_daemon(const struct weft_setting *settings, size_t count)
 		return;
 	g_string_append(agent, "/usr/bin/env");
 	for (size_t i = 0; i < count; i++)
-		if (!append_setting(agent, &settings[i]))
+		if (settings[i].value && !append_setting(agent, &settings[i]))
 			return;
 	g_string_append_printf(agent, " %s", daemon);
 	g_setenv(AGENT_VARIABLE, agent->str, TRUE);

@@ -4,7 +4,8 @@
 #include <stddef.h>
 
 struct weft_setting {
-	const char *name, *value;
+	const char *name;
+	const char *value; /* NULL leaves it out */
 };
 
 /* Changes this process's environment, which already holds the settings, so that any mpirun below
