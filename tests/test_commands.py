@@ -66,13 +66,13 @@ def test_help_and_version():
     ("profile --csv --json T", 2, "not both"),
     ("profile --by colour T", 2, "'colour'"),
     ("profile --ranks 2-1 T", 2, "'2-1'"),
-    ("profile --ranks 9 T", 1, "between 0 and 2"),
+    ("profile --ranks 9 T", 2, "between 0 and 2"),
     ("dump T", 2, "spans|"),
     ("dump states T", 2, "'states'"),
     ("dump spans --unmatched T", 2, "messages"),
     ("dump spans --from soon T", 2, "'soon'"),
     ("dump spans --from 2ms --to 1ms T", 2, "not before"),
-    ("dump spans --from 1h T", 1, "outside the trace"),
+    ("dump spans --from 1h T", 2, "outside the trace"),
 ])
 def test_bad_input(ring, arguments, status, cause):
     done = weft(*(ring.path if word == "T" else word for word in arguments.split()), status=status)

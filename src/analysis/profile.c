@@ -160,13 +160,15 @@ GArray *weft_profile_make(const struct weft_archive *archive, struct weft_names 
 {
 	g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct weft_profile_row));
 	g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(struct weft_total));
-	g_autofree uint32_t *slots = g_new0(uint32_t, archive->counts[WEFT_PLACES]);
+	uint32_t *slots = g_new0(uint32_t, archive->counts[WEFT_PLACES]);
 	struct profiler profiler = {archive, names, grouping, rows, totals, slots, 0};
+	bool whole = true;
 
 	if (!ranks && (grouping == WEFT_BY_REGION || grouping == WEFT_BY_SITE))
 		add_run(&profiler);
-	else if (!add_tracks(&profiler, ranks, error))
-		return NULL;
+	else
+		whole = add_tracks(&profiler, ranks, error);
+	g_free(slots);
 	g_array_sort(rows, compare_rows);
-	return g_steal_pointer(&rows);
+	return whole ? g_steal_pointer(&rows) : NULL;
 }

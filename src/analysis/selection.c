@@ -1,5 +1,6 @@
 #include "analysis/selection.h"
 
+#include "analysis/misuse.h"
 #include "analysis/units.h"
 #include "archive/cursor.h"
 
@@ -39,9 +40,10 @@ struct weft_ranks *weft_ranks_parse(const char *text, GError **error)
 		valid = parse_range(items[i], &ranks->ranges[i].first, &ranks->ranges[i].last);
 	if (valid)
 		return ranks;
-	g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE,
-		    "'%s' is not a list of ranks: write numbers and rising ranges, as in 0,2,4-7",
-		    text);
+	weft_fail_usage(
+		error,
+		"'%s' is not a list of ranks: write numbers and rising ranges, as in 0,2,4-7",
+		text);
 	weft_ranks_free(ranks);
 	return NULL;
 }
@@ -68,11 +70,8 @@ bool weft_selection_parse(struct weft_selection *selection, const char *from, co
 	if ((from && !weft_time_parse(from, &selection->from, error)) ||
 	    (to && !weft_time_parse(to, &selection->to, error)))
 		return false;
-	if (from && to && selection->from >= selection->to) {
-		g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE, "--from %s is not before --to %s",
-			    from, to);
-		return false;
-	}
+	if (from && to && selection->from >= selection->to)
+		return weft_fail_usage(error, "--from %s is not before --to %s", from, to);
 	if (ranks)
 		selection->ranks = weft_ranks_parse(ranks, error);
 	return !ranks || selection->ranks;
@@ -100,9 +99,11 @@ static bool check_ranks(const struct weft_ranks *ranks, const struct weft_archiv
 		highest = MAX(highest, rank);
 	}
 	if (lowest == WEFT_NONE)
-		return weft_fail(error, "--ranks selects nothing: the trace has no MPI ranks");
-	return weft_fail(error, "--ranks selects nothing: the trace's ranks lie between %u and %u",
-			 lowest, highest);
+		return weft_fail_usage(error,
+				       "--ranks selects nothing: the trace has no MPI ranks");
+	return weft_fail_usage(error,
+			       "--ranks selects nothing: the trace's ranks lie between %u and %u",
+			       lowest, highest);
 }
 
 bool weft_selection_check(const struct weft_selection *selection,
@@ -111,11 +112,12 @@ bool weft_selection_check(const struct weft_selection *selection,
 	const struct weft_overview *overview = archive->overview;
 
 	if (selection->from > overview->end || selection->to < overview->start)
-		return weft_fail(error,
-				 "the window lies outside the trace, which runs from %s to %s (a "
-				 "time without a unit is in seconds)",
-				 weft_duration_label(overview->start).text,
-				 weft_duration_label(overview->end).text);
+		return weft_fail_usage(
+			error,
+			"the window lies outside the trace, which runs from %s to %s (a "
+			"time without a unit is in seconds)",
+			weft_duration_label(overview->start).text,
+			weft_duration_label(overview->end).text);
 	return !selection->ranks || check_ranks(selection->ranks, archive, error);
 }
 

@@ -23,8 +23,8 @@ bool weft_selection_parse(struct weft_selection *selection, const char *from, co
 			  const char *ranks, GError **error);
 void weft_selection_clear(struct weft_selection *selection);
 
-/* Fails, saying what the trace does hold, if the window lies outside it or it has none of the
- * ranks. */
+/* Fails with WEFT_ERROR_USAGE, saying what the trace does hold, if the window lies outside it or it
+ * has none of the ranks. */
 bool weft_selection_check(const struct weft_selection *selection,
 			  const struct weft_archive *archive, GError **error);
 

@@ -1,5 +1,7 @@
 #include "analysis/units.h"
 
+#include "analysis/misuse.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -121,11 +123,8 @@ bool weft_time_parse(const char *text, int64_t *ns, GError **error)
 		overflow = __builtin_mul_overflow(count, 10, &count) ||
 			   __builtin_add_overflow(count, whole[i] - '0', &count);
 	if (overflow || __builtin_mul_overflow(count, unit, &count) ||
-	    __builtin_add_overflow(count, (tenths + 5) / 10, &count)) {
-		g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE, "the time '%s' is too large",
-			    text);
-		return false;
-	}
+	    __builtin_add_overflow(count, (tenths + 5) / 10, &count))
+		return weft_fail_usage(error, "the time '%s' is too large", text);
 	*ns = text[0] == '-' ? -count : count;
 	return true;
 }

@@ -18,13 +18,13 @@ static const struct weft_listing *find_listing(const char *word, bool unmatched,
 	if (unmatched && strcmp(word, "messages") == 0)
 		return &weft_unmatched_listing;
 	if (unmatched) {
-		weft_cli_misuse(error, "--unmatched goes with `dump messages` only");
+		weft_fail_usage(error, "--unmatched goes with `dump messages` only");
 		return NULL;
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
 		if (strcmp(word, kinds[i].word) == 0)
 			return kinds[i].listing;
-	weft_cli_misuse(error,
+	weft_fail_usage(error,
 			"cannot dump '%s': choose spans, messages, events, counters or collectives",
 			word);
 	return NULL;

@@ -76,7 +76,7 @@ static int dispatch(int argc, char **argv)
 							(char *[]){name, "--help", NULL})
 					  : run_command(&commands[i], argc - 1, argv + 1);
 	g_set_prgname("weft");
-	weft_cli_misuse(&error, "unknown %s '%s'", name[0] == '-' ? "option" : "command", name);
+	weft_fail_usage(&error, "unknown %s '%s'", name[0] == '-' ? "option" : "command", name);
 	return weft_cli_finish(error);
 }
 

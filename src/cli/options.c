@@ -32,13 +32,13 @@ static bool parse(const struct weft_usage *usage, const GOptionEntry *more, int 
 	if (more)
 		g_option_context_add_main_entries(context, more, NULL);
 	if (!g_option_context_parse(context, argc, argv, &cause))
-		return weft_cli_misuse(error, "%s", cause->message);
+		return weft_fail_usage(error, "%s", cause->message);
 
 	drop_separator(argc, *argv, takes_command ? 1 : *argc);
 	if (*argc - 1 < ABS(usage->operand_count))
-		return weft_cli_misuse(error, "expected %s", usage->operands);
+		return weft_fail_usage(error, "expected %s", usage->operands);
 	if (!takes_command && *argc - 1 > usage->operand_count)
-		return weft_cli_misuse(error, "unexpected argument '%s'",
+		return weft_fail_usage(error, "unexpected argument '%s'",
 				       (*argv)[usage->operand_count + 1]);
 	return true;
 }
@@ -71,7 +71,7 @@ bool weft_options_format(struct weft_format_flags flags, enum weft_format *forma
 {
 	*format = flags.json ? WEFT_FORMAT_JSON : flags.csv ? WEFT_FORMAT_CSV : WEFT_FORMAT_TEXT;
 	return !(flags.csv && flags.json) ||
-	       weft_cli_misuse(error, "give --csv or --json, not both");
+	       weft_fail_usage(error, "give --csv or --json, not both");
 }
 
 struct weft_archive *weft_cli_open(const char *path, const struct weft_selection *selection,
@@ -91,17 +91,6 @@ struct weft_archive *weft_cli_open(const char *path, const struct weft_selection
 		weft_cli_say("the trace is incomplete; `weft info %s` says why", argument);
 	}
 	return archive;
-}
-
-bool weft_cli_misuse(GError **error, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_propagate_error(error,
-			  g_error_new_valist(WEFT_ERROR, WEFT_ERROR_USAGE, format, arguments));
-	va_end(arguments);
-	return false;
 }
 
 void weft_cli_say(const char *format, ...)

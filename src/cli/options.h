@@ -1,6 +1,7 @@
 /* What the subcommands share: reading the command line, opening the trace and reporting. */
 #pragma once
 
+#include "analysis/misuse.h"
 #include "analysis/selection.h"
 #include "cli/table/encode.h"
 
@@ -47,9 +48,6 @@ bool weft_options_format(struct weft_format_flags flags, enum weft_format *forma
  * the trace lacks. */
 struct weft_archive *weft_cli_open(const char *path, const struct weft_selection *selection,
 				   GError **error);
-
-/* Sets a WEFT_ERROR_USAGE and returns false. */
-bool weft_cli_misuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Prints "weft: " and one line, made safe for a terminal, on standard error. */
 void weft_cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

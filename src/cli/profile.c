@@ -16,7 +16,7 @@ static bool parse_grouping(const char *word, enum weft_grouping *grouping, GErro
 	for (*grouping = 0; *grouping < G_N_ELEMENTS(words); ++*grouping)
 		if (!word || strcmp(word, words[*grouping]) == 0)
 			return true;
-	return weft_cli_misuse(error, "--by takes region, rank, thread or site, not '%s'", word);
+	return weft_fail_usage(error, "--by takes region, rank, thread or site, not '%s'", word);
 }
 
 static bool write_row(struct weft_table_writer *table, const struct weft_archive *archive,

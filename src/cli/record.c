@@ -96,7 +96,7 @@ int weft_command_record(int argc, char **argv)
 	if (!weft_options_parse(&usage, &argc, &argv, &error))
 		return weft_cli_finish(error);
 	if ((output && !output[0]) || (run_id && !run_id[0])) {
-		weft_cli_misuse(&error, "%s is empty", output && !output[0] ? "-o" : "--run-id");
+		weft_fail_usage(&error, "%s is empty", output && !output[0] ? "-o" : "--run-id");
 		return weft_cli_finish(error);
 	}
 

@@ -20,7 +20,7 @@ static bool parse_size(const char *text, struct weft_figure_request *request, GE
 					WEFT_FIGURE_MOST_PIXELS, &width, NULL) ||
 	    (parts[1] && !g_ascii_string_to_unsigned(parts[1], 10, WEFT_FIGURE_LEAST_HEIGHT,
 						     WEFT_FIGURE_MOST_PIXELS, &height, NULL)))
-		return weft_cli_misuse(
+		return weft_fail_usage(
 			error, "--size '%s': give WIDTH or WIDTHxHEIGHT, from %dx%d to %dx%d", text,
 			WEFT_FIGURE_LEAST_WIDTH, WEFT_FIGURE_LEAST_HEIGHT, WEFT_FIGURE_MOST_PIXELS,
 			WEFT_FIGURE_MOST_PIXELS);
@@ -49,7 +49,7 @@ static bool render(const char *trace, const char *output, struct weft_figure_req
 	enum weft_picture_format format;
 
 	if (!output)
-		return weft_cli_misuse(error, "name the picture with -o FILE.svg, .png or .pdf");
+		return weft_fail_usage(error, "name the picture with -o FILE.svg, .png or .pdf");
 	if (!weft_picture_format_of(output, &format, error))
 		return false;
 

@@ -31,7 +31,7 @@ static const char *plural(int64_t count, const char *ending)
 static void add_costliest(GString *out, const struct weft_archive *archive)
 {
 	g_autoptr(GArray) rows = weft_profile_make(archive, NULL, WEFT_BY_REGION, NULL, NULL);
-	g_auto(GStrv) names = g_new0(char *, COSTLIEST_SHOWN + 1);
+	char *names[COSTLIEST_SHOWN];
 	const struct weft_profile_row *row = (const void *)rows->data;
 	guint count = MIN(rows->len, COSTLIEST_SHOWN);
 	size_t widest = 0;
@@ -41,13 +41,15 @@ static void add_costliest(GString *out, const struct weft_archive *archive)
 			weft_archive_text(archive, archive->regions[row[i].region].name));
 		widest = MAX(widest, weft_display_width(names[i]));
 	}
-	for (guint i = 0; i < count; i++)
+	for (guint i = 0; i < count; i++) {
 		g_string_append_printf(
 			out, "  %-11s%s%*s  %6s  %8s in %s call%s\n", i == 0 ? "costliest" : "",
 			names[i], (int)(widest - weft_display_width(names[i])), "",
 			weft_share_label((double)row[i].exclusive, row[i].lifetime).text,
 			weft_duration_label(row[i].exclusive).text,
 			weft_count_label(row[i].calls).text, plural(row[i].calls, "s"));
+		g_free(names[i]);
+	}
 }
 
 static void add_messages(GString *out, const struct weft_overview *overview)

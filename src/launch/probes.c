@@ -1,5 +1,7 @@
 #include "launch/probes.h"
 
+#include "analysis/misuse.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -43,15 +45,14 @@ static bool check_name(const char *name, GError **error)
 	if (known)
 		return weft_fail(error, "the probe '%s' is not in this build; choose from %sall",
 				 name, available->str);
-	g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE, "unknown probe '%s'; choose from %sall",
-		    name, available->str);
-	return false;
+	return weft_fail_usage(error, "unknown probe '%s'; choose from %sall", name,
+			       available->str);
 }
 
 char **weft_probes_choose(const char *list, const char *folder, GError **error)
 {
 	g_auto(GStrv) names = g_strsplit_set(list ? list : "mpi", ", ", -1);
-	g_auto(GStrv) files = g_new0(char *, G_N_ELEMENTS(probes) + 1);
+	const char *files[G_N_ELEMENTS(probes) + 1] = {0};
 	const char *const *wanted = (const char *const *)names;
 	size_t count = 0;
 
@@ -72,7 +73,7 @@ char **weft_probes_choose(const char *list, const char *folder, GError **error)
 					probes[i].name, path);
 			return NULL;
 		}
-		files[count++] = g_strdup(probes[i].file);
+		files[count++] = probes[i].file;
 	}
-	return g_steal_pointer(&files);
+	return g_strdupv((char **)files);
 }
