@@ -8,10 +8,11 @@
 #include <weft/weft.h>
 
 enum {
-	COLUMNS = 2048,
-	NARROWEST_STRIP = 400,
-	STEPS = 24,
-	STEPS_PER_REPORT = 6
+	COLUMNS = 256,
+	NARROWEST_STRIP = 128,
+	SWEEPS_PER_STEP = 500,
+	STEPS = 12,
+	STEPS_PER_REPORT = 3
 };
 
 /* Rows 0 and `rows + 1` are copies of the neighbours' edges. */
@@ -37,7 +38,7 @@ static void exchange_edges(struct strip *strip)
 }
 
 /* Returns the sum of the squared changes. */
-static double diffuse(struct strip *strip)
+static double sweep(struct strip *strip)
 {
 	double(*now)[COLUMNS] = strip->now;
 	double residual = 0;
@@ -60,13 +61,14 @@ static double diffuse(struct strip *strip)
 static double simulate(struct strip *strip)
 {
 	weft_region_t diffusion = weft_region("diffuse");
-	double residual = 0;
+	double own_residual = 0, residual = 0;
 
 	for (int step = 1; step <= STEPS; step++) {
 		exchange_edges(strip);
 
 		weft_enter(diffusion);
-		double own_residual = diffuse(strip);
+		for (int i = 0; i < SWEEPS_PER_STEP; i++)
+			own_residual = sweep(strip);
 		weft_leave(diffusion);
 
 		if (step % STEPS_PER_REPORT == 0) {
@@ -107,7 +109,7 @@ int main(int argc, char **argv)
 	double residual = simulate(&strip);
 
 	if (rank == 0)
-		printf("heat: residual %.1f after %d steps on %d ranks\n", residual, STEPS, ranks);
+		printf("heat: residual %.3f after %d steps on %d ranks\n", residual, STEPS, ranks);
 	free(grids);
 	return MPI_Finalize();
 }

@@ -7,7 +7,7 @@ import pytest
 
 from harness import BUILD, ROOT, run
 
-STEPS, RANKS = 24, 2
+STEPS, RANKS = 12, 2
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ from harness import ROOT, run
 
 def test_demo_leaves_a_summary_and_a_picture(mpi):
     done = run(ROOT / "scripts" / "demo", mpi.name, timeout=300)
-    assert "after 24 steps on 4 ranks" in done.stdout
-    assert "MPI_Waitall" in done.stderr
+    assert "after 12 steps on 4 ranks" in done.stdout
+    assert "recorded 4 ranks" in done.stderr
     with Image.open(done.stdout.splitlines()[-1].removeprefix("Picture: ")) as picture:
         assert len(set(picture.getdata())) > 10
 
