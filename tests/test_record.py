@@ -187,17 +187,17 @@ def test_address_sanitizer(mpi):
     (["./absent"], 1, "./absent: No such file"),
     (["./text"], 1, "./text: it is not executable"),
     (["./full"], 1, "./full: it is a folder"),
-    (["script"], 1, "write ./script"),
-    (["./script"], 1, "interpreter"),
-    (["--run-id", "a", "./script"], 1, "interpreter"),
+    (["orphan.sh"], 1, "write ./orphan.sh"),
+    (["./orphan.sh"], 1, "interpreter"),
+    (["--run-id", "a", "./orphan.sh"], 1, "interpreter"),
 ])
 def test_bad_input_fails_before_launch(arguments, status, cause):
     Path("text").write_text("data")
     Path("full").mkdir()
     Path("full/.hidden").touch()
     Path("dangling").symlink_to("nowhere")
-    Path("script").write_text("#!/no/such/shell\n")
-    Path("script").chmod(0o755)
+    Path("orphan.sh").write_text("#!/no/such/shell\n")
+    Path("orphan.sh").chmod(0o755)
     before = sorted(Path().rglob("*"))
     assert cause in weft("record", *arguments, status=status).stderr
     assert sorted(Path().rglob("*")) == before and Path("text").read_text() == "data"

@@ -26,6 +26,12 @@ struct witness {
 	int socket;
 };
 
+/* What we must change in order to wait, as it was before. */
+struct inheritance {
+	sigset_t mask;
+	struct sigaction on_child;
+};
+
 static bool take_signal(int number, const struct timespec *patience)
 {
 	sigset_t one;
@@ -85,38 +91,53 @@ static void witness_stop(const struct witness *witness)
 	}
 }
 
-/* posix_spawn() cannot give the child an ignored SIGCHLD while we wait for it. */
-static pid_t start(char *const *command, const sigset_t *mask, const struct sigaction *on_child)
+/* posix_spawn() could neither hold the child back nor give it an ignored SIGCHLD. */
+static _Noreturn void become(char *const *command, int socket,
+			     const struct inheritance *inheritance)
 {
-	int report[2];
-	int cause = 0;
+	int cause;
 
-	if (pipe2(report, O_CLOEXEC) != 0)
+	if (read(socket, &cause, sizeof cause) == 0) {
+		sigaction(SIGCHLD, &inheritance->on_child, NULL);
+		sigprocmask(SIG_SETMASK, &inheritance->mask, NULL);
+		execvp(command[0], command);
+	}
+	cause = errno;
+	send(socket, &cause, sizeof cause, MSG_NOSIGNAL);
+	_exit(127);
+}
+
+/* The witness comes after the child, so that it sees no signal that the child missed, and before
+ * the exec, so that it misses none that the command sees. */
+static pid_t start(char *const *command, const struct inheritance *inheritance,
+		   struct witness *witness)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		return -1;
 
 	pid_t child = fork();
+	int cause = child < 0 ? errno : 0;
 
 	if (child == 0) {
-		sigaction(SIGCHLD, on_child, NULL);
-		sigprocmask(SIG_SETMASK, mask, NULL);
-		execvp(command[0], command);
-		cause = errno;
-		_exit(write(report[1], &cause, sizeof cause) < 0 ? 126 : 127);
+		close(ends[0]);
+		become(command, ends[1], inheritance);
 	}
-	if (child < 0)
-		cause = errno;
-	close(report[1]);
-	if (read(report[0], &cause, sizeof cause) == sizeof cause)
+	close(ends[1]);
+	*witness = witness_start();
+	shutdown(ends[0], SHUT_WR);
+	if (read(ends[0], &cause, sizeof cause) == sizeof cause)
 		waitpid(child, NULL, 0);
-	close(report[0]);
+	close(ends[0]);
+	if (cause)
+		witness_stop(witness);
 	errno = cause;
 	return cause ? -1 : child;
 }
 
-static int relay_until_exit(pid_t child, const sigset_t *awaited)
+static int relay_until_exit(pid_t child, const struct witness *witness, const sigset_t *awaited)
 {
-	/* It starts second: a signal that came before the child existed is to be passed on. */
-	struct witness witness = witness_start();
 	int status = 0;
 
 	while (waitpid(child, &status, WNOHANG) == 0) {
@@ -125,7 +146,7 @@ static int relay_until_exit(pid_t child, const sigset_t *awaited)
 		if (number < 0 || number == SIGCHLD)
 			continue;
 
-		bool for_all = witness_saw(&witness, number);
+		bool for_all = witness_saw(witness, number);
 
 		/* `timeout` signals us and then the group: that is one signal. */
 		if (for_all)
@@ -133,7 +154,6 @@ static int relay_until_exit(pid_t child, const sigset_t *awaited)
 		if (!for_all || getpgid(child) != getpgrp())
 			kill(child, number);
 	}
-	witness_stop(&witness);
 	return status;
 }
 
@@ -149,25 +169,26 @@ static void unblock(int number)
 
 bool weft_child_run(char *const *command, int *status, GError **error)
 {
-	struct sigaction on_child;
+	struct inheritance inheritance;
+	struct witness witness;
 	sigset_t awaited;
-	sigset_t mask;
 
 	sigemptyset(&awaited);
 	sigaddset(&awaited, SIGCHLD);
 	for (size_t i = 0; i < G_N_ELEMENTS(relayed_signals); i++)
 		sigaddset(&awaited, relayed_signals[i]);
-	sigprocmask(SIG_BLOCK, &awaited, &mask);
-	sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
+	sigprocmask(SIG_BLOCK, &awaited, &inheritance.mask);
+	sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inheritance.on_child);
 
-	pid_t child = start(command, &mask, &on_child);
+	pid_t child = start(command, &inheritance, &witness);
 
 	if (child < 0)
 		return weft_program_fail(command[0], error);
 	/* Trouble with our own output must not replace the command's status. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	*status = relay_until_exit(child, &awaited);
+	*status = relay_until_exit(child, &witness, &awaited);
+	witness_stop(&witness);
 	unblock(SIGINT);
 	unblock(SIGQUIT);
 	return true;
