@@ -42,7 +42,7 @@ void weft_plot_draw_row_labels(const struct weft_plot *plot)
 	struct weft_text_style style = row_style;
 	double x = plot->left - LABEL_GAP;
 
-	style.size = MIN(WEFT_TEXT_SIZE, floor(step * lane_height));
+	style.size = MIN(WEFT_TEXT_SIZE, MAX(floor(step * lane_height) - 2, LEAST_LABEL_SIZE));
 	for (uint32_t lane = 0; lane < view->lanes->count; lane += step) {
 		struct weft_band band = weft_plot_band(plot, lane / view->lanes_per_row);
 		double y = plot->top + (band.top + band.bottom) / 2;

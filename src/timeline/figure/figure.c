@@ -1,5 +1,6 @@
 #include "timeline/figure/figure.h"
 
+#include "analysis/misuse.h"
 #include "analysis/units.h"
 #include "archive/cursor.h"
 #include "timeline/figure/plot.h"
@@ -26,22 +27,17 @@ static bool choose_window(struct weft_view *view, const struct weft_selection *s
 
 	view->from = selection->from == WEFT_EARLIEST ? overview->start : selection->from;
 	view->to = selection->to == WEFT_LATEST ? overview->end : selection->to;
-	if (view->from < -FURTHEST_TIME || view->to > FURTHEST_TIME) {
-		g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE, "the window is too long to draw");
-		return false;
-	}
+	if (view->from < -FURTHEST_TIME || view->to > FURTHEST_TIME)
+		return weft_fail_usage(error, "the window is too long to draw");
 	/* The call in which a job hung may be the very last thing recorded. It needs room. */
 	if (selection->to == WEFT_LATEST && !overview->complete)
 		view->to += (view->to - view->from) / 8 + 1;
 	if (selection->to == WEFT_LATEST && overview->start == overview->end)
 		view->to++;
-	if (view->from >= view->to) {
-		g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE,
-			    "the window is empty: it begins at %s and ends at %s",
-			    weft_duration_label(view->from).text,
-			    weft_duration_label(view->to).text);
-		return false;
-	}
+	if (view->from >= view->to)
+		return weft_fail_usage(error, "the window is empty: it begins at %s and ends at %s",
+				       weft_duration_label(view->from).text,
+				       weft_duration_label(view->to).text);
 	return true;
 }
 

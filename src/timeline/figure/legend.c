@@ -3,10 +3,12 @@
 
 #include "analysis/units.h"
 
+#define VISIBLE_AREA 0.25 /* of one column of one lane */
+
 enum {
 	LINE_HEIGHT = 18,
 	ICON_WIDTH = 17, /* with the gap after it */
-	ENTRY_GAP = 14,
+	ENTRY_GAP = 10,
 	WIDEST_NAME = 220,
 	WIDEST_NOTE = 290,
 	TYPICAL_ENTRY = 150,
@@ -28,6 +30,7 @@ struct entry {
 	const char *name;
 	struct weft_label detail; /* fainter, after the name */
 	double area;
+	double weight; /* the area, or more if the state also shows as a symbol */
 };
 
 /* Where the next entry goes. */
@@ -39,8 +42,6 @@ struct flow {
 };
 
 static const struct weft_text_style name_style = {.size = WEFT_TEXT_SIZE, .colour = WEFT_INK};
-static const struct weft_text_style detail_style = {.size = WEFT_TEXT_SIZE,
-						    .colour = WEFT_FAINT_INK};
 
 static double line_width(const struct weft_plot *plot)
 {
@@ -91,7 +92,7 @@ static bool place(struct flow *flow, const struct entry *entry, double widest, i
 	double icon = entry->icon == ICON_NONE ? 0 : ICON_WIDTH;
 	double name = MIN(weft_text_width(&name_style, entry->name), widest);
 	double detail =
-		*entry->detail.text ? 4 + weft_text_width(&detail_style, entry->detail.text) : 0;
+		*entry->detail.text ? 4 + weft_text_width(&name_style, entry->detail.text) : 0;
 	double width = icon + name + detail;
 	bool wraps = flow->x > flow->left && flow->x + width > flow->right;
 	double x = wraps ? flow->left : flow->x;
@@ -101,20 +102,19 @@ static bool place(struct flow *flow, const struct entry *entry, double widest, i
 	if (line > last_line || (line == last_line && reserve && x + width + reserve > flow->right))
 		return false;
 	draw_icon(flow->drawing, entry, x, y);
-	weft_drawing_text(flow->drawing, &name_style, x + icon, y, name, entry->name);
-	weft_drawing_text(flow->drawing, &detail_style, x + icon + name + 4, y, INFINITY,
-			  entry->detail.text);
+	weft_drawing_text(flow->drawing, &name_style, x + icon, y, name, entry->name)->aside =
+		detail ? g_strconcat(" ", entry->detail.text, NULL) : NULL;
 	flow->x = ceil(x + width + ENTRY_GAP);
 	flow->line = line;
 	return true;
 }
 
-static int by_area(const void *first, const void *second)
+static int by_weight(const void *first, const void *second)
 {
 	const struct entry *a = first;
 	const struct entry *b = second;
 
-	return (a->area < b->area) - (a->area > b->area);
+	return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
 /* Shares are of the time for which there is a record, which is put in `recorded`. */
@@ -126,24 +126,22 @@ static GArray *list_entries(const struct weft_plot *plot, double *recorded)
 	*recorded = 0;
 	for (uint32_t i = 0; i < palette->absent; i++)
 		*recorded += plot->areas[i];
-	for (uint32_t i = 0; i < palette->count; i++) {
-		struct entry entry = {.icon = ICON_STATE,
+	for (uint32_t i = 0; i < palette->absent; i++) {
+		struct entry entry = {.icon = plot->marked[i] ? ICON_MARK : ICON_HATCH,
 				      .colour = palette->states[i].colour,
-				      .name = palette->states[i].name};
+				      .name = palette->states[i].name,
+				      .area = plot->areas[i]};
 
-		if (plot->areas[i] > 0 && i != palette->absent) {
-			entry.area = plot->areas[i];
+		entry.weight = plot->marked[i] || plot->hatched[i] ? MAX(entry.area, VISIBLE_AREA)
+								   : entry.area;
+		if (entry.area > 0) {
+			entry.icon = ICON_STATE;
 			entry.detail = weft_share_label(entry.area, *recorded);
-		} else if (plot->hatched[i]) {
-			entry.icon = ICON_HATCH;
-		} else if (plot->marked[i]) {
-			entry.icon = ICON_MARK;
-		} else if (plot->areas[i] < plot->view.lanes->count) {
-			continue; /* also blank time that comes to less than a column */
 		}
-		g_array_append_val(entries, entry);
+		if (entry.weight > 0)
+			g_array_append_val(entries, entry);
 	}
-	g_array_sort(entries, by_area);
+	g_array_sort(entries, by_weight);
 	return entries;
 }
 
@@ -156,9 +154,14 @@ static void draw_states(const struct weft_plot *plot, struct flow *flow, int lin
 	guint shown = 0;
 	double rest = 0;
 
-	while (shown < list->len && place(flow, &entries[shown], widest, lines - 1,
-					  shown + 1 < list->len ? OVERFLOW_WIDTH : 0))
-		shown++;
+	for (; shown < list->len; shown++) {
+		/* What nobody can see in the picture is not worth another line. */
+		int last_line = entries[shown].weight < VISIBLE_AREA ? flow->line : lines - 1;
+
+		if (!place(flow, &entries[shown], widest, last_line,
+			   shown + 1 < list->len ? OVERFLOW_WIDTH : 0))
+			break;
+	}
 	if (shown == list->len)
 		return;
 	for (guint i = shown; i < list->len; i++)
@@ -212,12 +215,19 @@ double weft_plot_draw_legend(const struct weft_plot *plot, double top, double he
 	const struct entry unfinished = {.icon = ICON_HATCH,
 					 .colour = WEFT_FAINT_INK,
 					 .name = "unfinished when the record ends"};
+	const struct weft_state *absent = &plot->palette->states[plot->palette->absent];
+	const struct entry blank = {
+		.icon = ICON_STATE, .colour = absent->colour, .name = absent->name};
 
 	draw_states(plot, &flow, (int)(height / LINE_HEIGHT) - note_lines(plot));
-	flow.x = flow.right; /* the notes start a line */
+	if (note_lines(plot))
+		flow.x = flow.right; /* the notes start a line */
 	if (memchr(plot->hatched, true, plot->palette->count))
 		place(&flow, &unfinished, INFINITY, INT_MAX, 0);
 	draw_count(&flow, ICON_ARROW, &plot->arrows, "message");
 	draw_count(&flow, ICON_MARK, &plot->marks, "mark");
+	/* Blank time nearly explains itself, so it gets only room that is left. */
+	if (plot->areas[plot->palette->absent] >= plot->view.lanes->count)
+		place(&flow, &blank, INFINITY, flow.line, 0);
 	return top + (flow.line + 1) * LINE_HEIGHT;
 }

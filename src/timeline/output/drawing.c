@@ -16,6 +16,7 @@ static void clear_shape(void *data)
 
 	g_free(shape->image);
 	g_free(shape->text);
+	g_free(shape->aside);
 }
 
 struct weft_drawing *weft_drawing_new(uint32_t width, uint32_t height)
@@ -131,16 +132,15 @@ static char *shorten(const struct weft_text_style *style, const char *text, doub
 	return g_ucs4_to_utf8(characters, head + 1 + tail, NULL, NULL, NULL);
 }
 
-void weft_drawing_text(struct weft_drawing *drawing, const struct weft_text_style *style, double x,
-		       double y, double room, const char *text)
+struct weft_shape *weft_drawing_text(struct weft_drawing *drawing,
+				     const struct weft_text_style *style, double x, double y,
+				     double room, const char *text)
 {
-	if (!*text)
-		return;
-
 	double baseline = round(y + style->size * BASELINE_BELOW_MIDDLE);
 	struct weft_shape *shape =
 		weft_drawing_add(drawing, WEFT_SHAPE_TEXT, style->colour, x, baseline, x, baseline);
 
 	shape->text = shorten(style, text, room);
 	shape->style = *style;
+	return shape;
 }

@@ -10,6 +10,7 @@
 #define WEFT_LINE_WIDTH 0.8
 
 enum {
+	WEFT_ASIDE_COLOUR = 0x666666,
 	WEFT_HATCH_PERIOD = 8, /* half of which is stripe */
 };
 
@@ -45,7 +46,8 @@ struct weft_shape {
 	uint32_t colour;
 	struct weft_point points[3];
 	struct weft_image *image;
-	char *text; /* printable UTF-8 */
+	char *text;  /* printable UTF-8 */
+	char *aside; /* NULL, or printable text that runs on in WEFT_ASIDE_COLOUR */
 	struct weft_text_style style;
 };
 
@@ -69,8 +71,9 @@ void weft_drawing_triangle(struct weft_drawing *drawing, uint32_t colour, struct
 			   struct weft_point b, struct weft_point c);
 
 /* Adds any text, centred on `y`, made printable and shortened in the middle to fit `room`. */
-void weft_drawing_text(struct weft_drawing *drawing, const struct weft_text_style *style, double x,
-		       double y, double room, const char *text);
+struct weft_shape *weft_drawing_text(struct weft_drawing *drawing,
+				     const struct weft_text_style *style, double x, double y,
+				     double room, const char *text);
 
 /* The room that a text needs. An SVG's font is the reader's choice, so this asks no font: it errs
  * on the wide side of the widest in WEFT_FONTS. */

@@ -1,5 +1,6 @@
 #include "timeline/output/encode.h"
 
+#include "analysis/misuse.h"
 #include "timeline/output/painter.h"
 #include "timeline/output/svg.h"
 
@@ -15,9 +16,8 @@ bool weft_picture_format_of(const char *path, enum weft_picture_format *format, 
 		if (!g_ascii_strcasecmp(ending, endings[i]))
 			return true;
 	}
-	g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE,
-		    "cannot tell the format of '%s': it must end in .svg, .png or .pdf", path);
-	return false;
+	return weft_fail_usage(
+		error, "cannot tell the format of '%s': it must end in .svg, .png or .pdf", path);
 }
 
 /* Stays loaded, as Pango's types cannot be unregistered. */

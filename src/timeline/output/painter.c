@@ -90,6 +90,12 @@ static void paint_text(cairo_t *cairo, PangoLayout *layout, const struct weft_sh
 			      pango_units_to_double(extent.width) * shape->style.anchor / 2,
 		      shape->points[0].y);
 	pango_cairo_show_layout_line(cairo, line);
+	if (shape->aside) {
+		cairo_rel_move_to(cairo, pango_units_to_double(extent.width), 0);
+		set_colour(cairo, WEFT_ASIDE_COLOUR);
+		pango_layout_set_text(layout, shape->aside, -1);
+		pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(layout, 0));
+	}
 	cairo_new_path(cairo);
 }
 
