@@ -11,7 +11,12 @@
 extern "C" {
 #endif
 
+#if defined(__GNUC__) && __GNUC__ >= 6 && !defined(__clang__) && !defined(__INTEL_COMPILER) &&     \
+	!defined(__NVCOMPILER)
+#define WEFT_API __attribute__((visibility("default"), noplt))
+#else
 #define WEFT_API __attribute__((visibility("default")))
+#endif
 
 typedef uint32_t weft_region_t;
 

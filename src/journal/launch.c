@@ -11,7 +11,7 @@
 #define SLURM_NAMESPACE "slurm.pmix."
 
 enum {
-	MAX_JOB_VARIABLES = 5,
+	MAX_JOB_VARIABLES = 4,
 	MAX_ANCESTORS = 32,
 	FIELD_SIZE = 320,
 };
@@ -113,12 +113,24 @@ static bool confirm_pmix(struct weft_launch *launch)
 	return namespace && strncmp(namespace, SLURM_NAMESPACE, strlen(SLURM_NAMESPACE)) != 0;
 }
 
+static bool has_terminal(void)
+{
+	struct weft_fields terminal;
+
+	if (!weft_fields_open(&terminal, "/dev/tty", '\n'))
+		return false;
+	weft_fields_close(&terminal);
+	return true;
+}
+
 /* The steps that hold a script or a shell have numbers near 2^32. A shell from `srun --pty` has an
- * ordinary one, but each command in it is a run of its own. */
+ * ordinary one, but each command in it is a run of its own. Steps that it starts inherit its
+ * variables, but not its terminal. */
 static bool confirm_slurm(struct weft_launch *launch)
 {
 	(void)launch;
-	return parse_count(getenv("SLURM_STEP_ID")) >= 0 && !getenv("SLURM_PTY_PORT");
+	return parse_count(getenv("SLURM_STEP_ID")) >= 0 &&
+	       !(getenv("SLURM_PTY_PORT") && has_terminal());
 }
 
 static bool confirm_nameless(struct weft_launch *launch)
@@ -136,7 +148,7 @@ static const struct launcher launchers[] = {
 	 NULL},
 	{"PMI_RANK", "PMI_SIZE", {"MPI_LOCALRANKID"}, confirm_hydra},
 	{"PMI_ID", NULL, {"MPI_LOCALRANKID"}, confirm_hydra},
-	{"PALS_RANKID", "PMI_SIZE", {"PALS_APID"}, NULL},
+	{"PALS_RANKID", "PMI_SIZE", {"PALS_APID", "SLURM_RESTART_COUNT"}, NULL},
 	{"FLUX_TASK_RANK", "FLUX_JOB_SIZE", {"FLUX_JOB_ID", "FLUX_JOB_ID_PATH"}, NULL},
 	{"PMIX_RANK", NULL, {"PMIX_NAMESPACE"}, confirm_pmix},
 	{"SLURM_PROCID",

@@ -97,7 +97,7 @@ void weft_define_tentative_exit(void)
 {
 	struct weft_exit_definition end = {.ticks = weft_clock()};
 
-	if (!weft_define_flush() || !append(WEFT_DEFINE_EXIT, &end, sizeof end, NULL))
+	if (exited || !weft_define_flush() || !append(WEFT_DEFINE_EXIT, &end, sizeof end, NULL))
 		return;
 	weft_journal_append_tentatively(chunk);
 	__atomic_store_n(&chunk->size, 0, __ATOMIC_RELEASE);

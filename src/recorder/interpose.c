@@ -11,6 +11,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+WEFT_FIRST_VERSION(dlsym);
+
 typedef int exec_function(const char *, char *const[], char *const[]);
 
 static struct {
@@ -24,18 +26,26 @@ static struct {
 	atomic_bool found;
 } next;
 
+/* As a dependency of a dependency, the recorder comes after libc. */
+static void *find(const char *name)
+{
+	void *function = dlsym(RTLD_NEXT, name);
+
+	return function ? function : dlsym(RTLD_DEFAULT, name);
+}
+
 /* Ahead of need, since dlsym() is not safe where _exit() and exec are. */
 __attribute__((constructor)) static void find_next(void)
 {
 	if (next.found)
 		return;
-	next.exit = dlsym(RTLD_NEXT, "_exit");
-	next.dlclose = dlsym(RTLD_NEXT, "dlclose");
-	next.execv = dlsym(RTLD_NEXT, "execv");
-	next.execvp = dlsym(RTLD_NEXT, "execvp");
-	next.execve = dlsym(RTLD_NEXT, "execve");
-	next.execvpe = dlsym(RTLD_NEXT, "execvpe");
-	next.fexecve = dlsym(RTLD_NEXT, "fexecve");
+	next.exit = find("_exit");
+	next.dlclose = find("dlclose");
+	next.execv = find("execv");
+	next.execvp = find("execvp");
+	next.execve = find("execve");
+	next.execvpe = find("execvpe");
+	next.fexecve = find("fexecve");
 	next.found = true;
 }
 

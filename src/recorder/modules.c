@@ -85,7 +85,7 @@ static const struct range *find_or_discover(uint64_t address)
 {
 	const struct range *range = find(address);
 
-	if (range || !address)
+	if (range)
 		return range;
 
 	struct weft_guard guard = weft_process_lock();
@@ -100,9 +100,10 @@ static const struct range *find_or_discover(uint64_t address)
 uint64_t weft_modules_locate(uint64_t address, uint32_t *hint)
 {
 	const struct range *range = &ranges[*hint];
+	uint64_t call = address - 1; /* the return address itself may lie past the code */
 
-	if (!holds(range, address)) {
-		range = find_or_discover(address);
+	if (!holds(range, call)) {
+		range = address ? find_or_discover(call) : NULL;
 		if (!range)
 			return address & (((uint64_t)1 << WEFT_SITE_BITS) - 1);
 		*hint = (uint32_t)(range - ranges);

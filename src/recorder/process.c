@@ -54,12 +54,15 @@ static struct wiped *get_wiped(void)
 
 static void after_fork_in_child(void)
 {
-	if (wiped_page == &never_wiped)
-		never_wiped = (struct wiped){0};
+	/* Old kernels and some emulators do not wipe. */
+	bool stale = weft_process_is_borrowed();
+
+	if (stale)
+		*wiped_page = (struct wiped){0};
 
 	struct weft_guard guard = weft_process_lock();
 
-	weft_threads_survive_fork(wiped_page != &never_wiped);
+	weft_threads_survive_fork(stale);
 	weft_process_unlock(guard);
 }
 

@@ -101,8 +101,8 @@ bool weft_stream_persist(struct weft_thread *thread)
 	return at_rest && thread->tid ? weft_stream_flush(thread) : append_copy(thread->chunk);
 }
 
-static bool has_shape(const struct weft_thread *thread, unsigned code, const uint64_t *shape,
-		      unsigned words)
+WEFT_INLINE bool has_shape(const struct weft_thread *thread, unsigned code, const uint64_t *shape,
+			   unsigned words)
 {
 	for (unsigned i = 0; i < words; i++)
 		if (thread->shapes[code][i] != shape[i])

@@ -27,3 +27,13 @@ size_t weft_system_read_text(const char *path, char *text, size_t capacity);
 
 /* The first 64 signals as the kernel numbers them: bit 0 is signal 1. Returns the previous mask. */
 uint64_t weft_system_mask_signals(uint64_t mask);
+
+/* glibc 2.34 moved some functions into libc under a new version. Asking for their first one lets a
+ * build from a new system load in an older container, into a program with libpthread and libdl. */
+#if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234 && defined(__x86_64__)
+#define WEFT_FIRST_VERSION(name) __asm__(".symver " #name "," #name "@GLIBC_2.2.5")
+#elif __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234 && defined(__aarch64__)
+#define WEFT_FIRST_VERSION(name) __asm__(".symver " #name "," #name "@GLIBC_2.17")
+#else
+#define WEFT_FIRST_VERSION(name) _Static_assert(1, #name)
+#endif

@@ -16,6 +16,9 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
+WEFT_FIRST_VERSION(pthread_key_create);
+WEFT_FIRST_VERSION(pthread_setspecific);
+
 enum {
 	WIPED_SIZE = offsetof(struct weft_thread, cursor),
 	THREAD_NAME_SIZE = 16,
@@ -24,7 +27,7 @@ enum {
 	MAX_WAITING = 16,
 };
 
-_Thread_local struct weft_thread *weft_this_thread;
+_Thread_local struct weft_thread *weft_this_thread __attribute__((tls_model("initial-exec")));
 
 static pthread_key_t end_key;
 static bool has_end_key;
@@ -233,13 +236,13 @@ void weft_threads_forget(void)
 	threads = (struct threads){0};
 }
 
-void weft_threads_survive_fork(bool kernel_wiped)
+void weft_threads_survive_fork(bool needs_wiping)
 {
 	struct weft_thread *thread = weft_this_thread;
 
 	if (!thread)
 		return;
-	if (!kernel_wiped)
+	if (needs_wiping)
 		memset(thread, 0, WIPED_SIZE);
 	/* A signal handler forked in the middle of a record, which must end somewhere harmless. */
 	if (thread->writer && thread->chunk)

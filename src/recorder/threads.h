@@ -17,4 +17,4 @@ bool weft_threads_persist(void);
 
 /* In a forked child: drops the parent's threads, and readies the one that forked. */
 void weft_threads_forget(void);
-void weft_threads_survive_fork(bool kernel_wiped);
+void weft_threads_survive_fork(bool needs_wiping);
