@@ -109,7 +109,7 @@ static void vfork_then_die(void)
 /* Goes through the whole family, one member in each image. */
 static void exec_chain(void)
 {
-	char *argv[] = {"processes", "exec_chain", NULL}, next[16];
+	char *argv[] = {"processes", "exec_chain", NULL}, next[24];
 	const char *stage = getenv("STAGE");
 	long index = stage ? number(stage) : 0;
 
