@@ -20,7 +20,7 @@ enum {
 };
 
 /* A probe uses `scratch` and `mpi_state`. The rest is the recorder's. */
-struct weft_thread {
+struct weft_thread { /* NOLINT(*.Padding): the first gap is a page boundary */
 	/* The fields before `cursor` end a page that the kernel zeroes in a forked child. */
 
 	/* Below it there is room for any event. NULL sends the next event down the slow path. */
