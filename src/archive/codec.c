@@ -2,6 +2,7 @@
 
 #include "archive/columns.h"
 #include "archive/varint.h"
+#include "archive/wide.h"
 
 #include <zstd.h>
 
@@ -68,33 +69,31 @@ static struct workspace *workspace_for(uint32_t rows)
 
 /* A stable counting sort by the key's low byte. Like rows have like times, so side by side their
  * bytes compress better; keys that share a group cost only some of that gain. */
-static void group_rows(const uint64_t *keys, uint32_t count, uint32_t *positions)
+static void group_rows(const uint64_t *restrict keys, uint32_t count, uint32_t *restrict positions)
 {
 	uint32_t starts[GROUPS] = {0}, total = 0;
 
-	for (uint32_t i = 0; i < count; i++)
-		positions[i] = starts[keys[i] % GROUPS]++;
+#pragma GCC unroll 4
+	for (size_t i = 0; i < count; i++)
+		starts[keys[i] % GROUPS]++;
 	for (unsigned group = 0; group < GROUPS; group++) {
 		uint32_t size = starts[group];
 
 		starts[group] = total;
 		total += size;
 	}
-	for (uint32_t i = 0; i < count; i++)
-		positions[i] += starts[keys[i] % GROUPS];
+#pragma GCC unroll 4
+	for (size_t i = 0; i < count; i++)
+		positions[i] = starts[keys[i] % GROUPS]++;
 }
 
 /* The least value, and how many bytes the others need above it. */
-static unsigned measure(const uint64_t *values, uint32_t count, int64_t *least)
+WEFT_WIDE static unsigned measure(const uint64_t *values, uint32_t count, int64_t *least)
 {
-	int64_t low = (int64_t)values[0], high = low;
-	uint64_t varying = 0;
+	int64_t low = INT64_MAX, high = INT64_MIN;
 	unsigned planes = 0;
 
-	/* Most columns are constant, and this pass is much the quicker. */
-	for (uint32_t i = 0; i < count; i++)
-		varying |= values[i] ^ values[0];
-	for (uint32_t i = 0; varying && i < count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		low = MIN(low, (int64_t)values[i]);
 		high = MAX(high, (int64_t)values[i]);
 	}
@@ -111,10 +110,9 @@ static void put_number(GByteArray *output, int64_t number)
 	g_byte_array_append(output, bytes, (guint)(weft_varint_put(bytes, number) - bytes));
 }
 
-static void put_plane(struct workspace *space, uint32_t count)
+/* `frame` is as large as the residuals, and so has room for any that is worth keeping. */
+static void put_plane(struct workspace *space, uint32_t count, void *frame)
 {
-	/* The residuals are spent by now, and have room for any frame that is worth keeping. */
-	void *frame = space->residuals;
 	size_t size =
 		count < LEAST_TO_COMPRESS
 			? count
@@ -127,23 +125,29 @@ static void put_plane(struct workspace *space, uint32_t count)
 			    smaller ? (guint)size : count);
 }
 
-static void put_column(struct workspace *space, uint32_t count, bool grouped)
+WEFT_WIDE static void put_column(struct workspace *space, uint32_t count, bool grouped)
 {
-	const uint64_t *restrict residuals = space->residuals;
+	const uint64_t *residuals = space->residuals;
 	const uint32_t *restrict positions = space->positions;
-	uint64_t *restrict values = space->grouped;
+	uint64_t *sorted = space->grouped;
 	uint8_t *restrict plane = space->plane;
 	int64_t least;
 	unsigned planes = measure(residuals, count, &least);
 
 	put_number(space->output, least);
 	put_number(space->output, planes);
-	for (uint32_t i = 0; planes && i < count; i++)
-		values[grouped ? positions[i] : i] = residuals[i] - (uint64_t)least;
+	if (planes > 0 && grouped) {
+#pragma GCC unroll 4
+		for (size_t i = 0; i < count; i++)
+			sorted[positions[i]] = residuals[i];
+	}
+
+	const uint64_t *values = grouped ? sorted : residuals;
+
 	for (unsigned shift = 0; shift < 8 * planes; shift += 8) {
-		for (uint32_t i = 0; i < count; i++)
-			plane[i] = (uint8_t)(values[i] >> shift);
-		put_plane(space, count);
+		for (size_t i = 0; i < count; i++)
+			plane[i] = (uint8_t)((values[i] - (uint64_t)least) >> shift);
+		put_plane(space, count, grouped ? space->residuals : space->grouped);
 	}
 }
 
@@ -151,15 +155,23 @@ const uint8_t *weft_codec_encode(const struct weft_schema *schema, const void *r
 				 uint32_t *size)
 {
 	struct workspace *space = workspace_for(count);
+	uint8_t varying[WEFT_MAX_ROW_SIZE];
+	bool grouped = false;
 
 	g_byte_array_set_size(space->output, 0);
+	weft_rows_compare(rows, schema->row_size, count, varying);
 	for (uint32_t i = 0; i < schema->column_count; i++) {
-		put_number(space->output,
-			   weft_column_extract(&schema->columns[i], rows, schema->row_size, count,
-					       space->residuals));
-		if (schema->grouped && i == 0)
+		const struct weft_column *column = &schema->columns[i];
+		/* Most columns are constant, and then their first row says it all. */
+		uint32_t needed = weft_column_constant(column, varying) ? 1 : count;
+		bool is_key = schema->grouped && i == 0 && needed > 1;
+
+		put_number(space->output, weft_column_extract(column, rows, schema->row_size,
+							      needed, space->residuals));
+		if (is_key)
 			group_rows(space->residuals, count, space->positions);
-		put_column(space, count, schema->grouped && i > 0);
+		put_column(space, needed, grouped);
+		grouped |= is_key;
 	}
 	*size = space->output->len;
 	return space->output->data;
@@ -183,30 +195,28 @@ static const uint8_t *get_plane(struct workspace *space, const uint8_t **next, c
 }
 
 /* Leaves the column in space->residuals. */
-static bool get_column(struct workspace *space, const uint8_t **next, const uint8_t *end,
-		       uint32_t count, bool grouped)
+WEFT_WIDE static bool get_planes(struct workspace *space, const uint8_t **next, const uint8_t *end,
+				 uint32_t count, uint64_t least, unsigned planes, bool grouped)
 {
-	uint64_t least = (uint64_t)weft_varint_get(next);
-	int64_t planes = weft_varint_get(next);
-
-	if (*next > end || planes < 0 || planes > 8)
-		return false;
-	grouped = grouped && planes > 0;
-
 	uint64_t *values = grouped ? space->grouped : space->residuals;
+	uint64_t *residuals = space->residuals;
+	const uint32_t *positions = space->positions;
 
-	for (uint32_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++)
 		values[i] = least;
 	for (unsigned shift = 0; shift < 8 * planes; shift += 8) {
 		const uint8_t *restrict plane = get_plane(space, next, end, count);
 
 		if (!plane)
 			return false;
-		for (uint32_t i = 0; i < count; i++)
+		for (size_t i = 0; i < count; i++)
 			values[i] += (uint64_t)plane[i] << shift;
 	}
-	for (uint32_t i = 0; grouped && i < count; i++)
-		space->residuals[i] = values[space->positions[i]];
+	if (grouped) {
+#pragma GCC unroll 4
+		for (size_t i = 0; i < count; i++)
+			residuals[i] = values[positions[i]];
+	}
 	return true;
 }
 
@@ -215,14 +225,21 @@ const uint8_t *weft_codec_decode(const struct weft_schema *schema,
 				 const uint8_t *end, void *rows, uint32_t count)
 {
 	struct workspace *space = workspace_for(count);
+	bool grouped = false;
 
 	for (uint32_t i = 0; i < schema->column_count; i++) {
 		int64_t seed = weft_varint_get(&bytes);
+		uint64_t least = (uint64_t)weft_varint_get(&bytes);
+		uint64_t planes = (uint64_t)weft_varint_get(&bytes);
+		bool is_key = schema->grouped && i == 0 && planes > 0;
 
-		if (!get_column(space, &bytes, end, count, schema->grouped && i > 0))
+		if (bytes > end || planes > 8 ||
+		    !get_planes(space, &bytes, end, count, least, (unsigned)planes,
+				grouped && planes > 0))
 			return NULL;
-		if (schema->grouped && i == 0)
+		if (is_key)
 			group_rows(space->residuals, count, space->positions);
+		grouped |= is_key;
 		if (!weft_column_restore(&schema->columns[i], decoding, seed, space->residuals,
 					 rows, schema->row_size, count))
 			return NULL;

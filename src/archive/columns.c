@@ -1,5 +1,7 @@
 #include "archive/columns.h"
 
+#include "archive/wide.h"
+
 /* All sums here are unsigned, so that they wrap and any value survives. */
 
 static inline uint64_t load(const char *field, unsigned width)
@@ -25,6 +27,37 @@ static inline void store(char *field, unsigned width, uint64_t value)
 		memcpy(field, &narrow, sizeof narrow);
 	else
 		memcpy(field, &value, sizeof value);
+}
+
+WEFT_WIDE void weft_rows_compare(const void *rows, size_t row_size, uint32_t count,
+				 uint8_t *varying)
+{
+	/* A run of this many rows is a whole number of vectors. */
+	enum {
+		RUN = 32
+	};
+	const uint8_t *bytes = rows;
+	size_t size = row_size * count, run = MIN(size, row_size * RUN);
+	uint8_t changed[RUN * WEFT_MAX_ROW_SIZE];
+
+	memset(changed, 0, run);
+	for (size_t at = row_size; at < size; at += run)
+		for (size_t i = 0, end = MIN(run, size - at); i < end; i++)
+			changed[i] |= bytes[at + i] ^ bytes[at + i - row_size];
+	memset(varying, 0, row_size);
+	for (size_t at = 0; at < run; at += row_size)
+		for (size_t i = 0; i < row_size; i++)
+			varying[i] |= changed[at + i];
+}
+
+bool weft_column_constant(const struct weft_column *column, const uint8_t *varying)
+{
+	const char *row = (const char *)varying;
+
+	if (column->coding == WEFT_SPAN_START || load(row + column->offset, column->width))
+		return false;
+	return column->coding == WEFT_PLAIN || column->coding == WEFT_DELTA ||
+	       !load(row + column->base, column->width);
 }
 
 static int64_t extract_span_starts(const struct weft_span *spans, uint32_t count, uint64_t *gaps)
@@ -66,9 +99,11 @@ static inline __attribute__((always_inline)) int64_t extract(const struct weft_c
 	uint64_t seed = column->coding == WEFT_DELTA ? load(field, width) : 0, previous = seed;
 
 	if (column->coding == WEFT_PLAIN) {
+#pragma GCC unroll 4
 		for (size_t i = 0; i < count; i++)
 			residuals[i] = load(field + i * row_size, width);
 	} else if (column->coding == WEFT_DELTA) {
+#pragma GCC unroll 4
 		for (size_t i = 0; i < count; i++) {
 			uint64_t value = load(field + i * row_size, width);
 
@@ -76,6 +111,7 @@ static inline __attribute__((always_inline)) int64_t extract(const struct weft_c
 			previous = value;
 		}
 	} else {
+#pragma GCC unroll 4
 		for (size_t i = 0; i < count; i++)
 			residuals[i] = load(field + i * row_size, width) -
 				       load(base + i * row_size, width);
@@ -102,22 +138,25 @@ restore(const struct weft_column *column, unsigned width, uint64_t scale, uint64
 	char *field = row + column->offset, *base = row + column->base;
 
 	if (column->coding == WEFT_DELTA) {
+#pragma GCC unroll 4
 		for (size_t i = 0; i < count; i++) {
 			values[i] = previous += values[i] * scale;
 			store(field + i * row_size, width, previous);
 		}
 	} else if (column->coding == WEFT_RELATIVE) {
+#pragma GCC unroll 4
 		for (size_t i = 0; i < count; i++) {
 			values[i] = load(base + i * row_size, width) + values[i] * scale;
 			store(field + i * row_size, width, values[i]);
 		}
 	} else {
+#pragma GCC unroll 4
 		for (size_t i = 0; i < count; i++)
 			store(field + i * row_size, width, values[i] * scale);
 	}
 }
 
-static bool within(const uint64_t *values, uint32_t count, uint32_t limit, bool optional)
+WEFT_WIDE static bool within(const uint64_t *values, uint32_t count, uint32_t limit, bool optional)
 {
 	unsigned beyond = 0;
 

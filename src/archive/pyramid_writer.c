@@ -20,8 +20,12 @@ struct level {
 struct weft_pyramid_writer {
 	struct weft_output *output;
 	uint32_t spans_per_bin;
-	int64_t *sums; /* by region; all 0 between uses */
+	/* Add up the shares of one bin: while a block is walked, of the finest level's. */
+	int64_t *sums;     /* by region */
+	uint32_t *regions; /* whose sums are not 0 */
+	uint32_t region_count;
 	unsigned finest, top;
+	int64_t bin_start, bin_end; /* of the finest level's bin */
 	struct level levels[WEFT_LEVELS];
 };
 
@@ -33,6 +37,7 @@ struct weft_pyramid_writer *weft_pyramid_writer_new(struct weft_output *output, 
 	writer->output = output;
 	writer->spans_per_bin = spans_per_bin;
 	writer->sums = g_new0(int64_t, regions);
+	writer->regions = g_new(uint32_t, regions);
 	for (int i = 0; i < WEFT_LEVELS; i++)
 		writer->levels[i].bin = INT64_MIN;
 	return writer;
@@ -45,6 +50,7 @@ void weft_pyramid_writer_free(struct weft_pyramid_writer *writer)
 		g_free(writer->levels[i].shares);
 	}
 	g_free(writer->sums);
+	g_free(writer->regions);
 	g_free(writer);
 }
 
@@ -57,30 +63,36 @@ static inline void add_share(struct level *level, uint32_t region, int64_t ns)
 	level->shares[level->count++] = (struct share){ns, region};
 }
 
-/* Writes a level's bin and adds it to the one above, which must be empty or be its parent. */
+static inline void add_to_sums(struct weft_pyramid_writer *writer, uint32_t region, int64_t ns)
+{
+	if (G_UNLIKELY(writer->sums[region] == 0))
+		writer->regions[writer->region_count++] = region;
+	writer->sums[region] += ns;
+}
+
+/* Empties the sums into a level's list, or NULL. */
+static void move_sums(struct weft_pyramid_writer *writer, struct level *level)
+{
+	for (uint32_t i = 0; i < writer->region_count; i++) {
+		if (level)
+			add_share(level, writer->regions[i], writer->sums[writer->regions[i]]);
+		writer->sums[writer->regions[i]] = 0;
+	}
+	writer->region_count = 0;
+}
+
+/* Writes a level's bin and adds it to the one above, which is its parent. */
 static void write_bin(struct weft_pyramid_writer *writer, unsigned index)
 {
 	struct level *level = &writer->levels[index];
-	int64_t *sums = writer->sums;
-	size_t distinct = 0;
 
-	for (size_t i = 0; i < level->count; i++) {
-		struct share share = level->shares[i];
-
-		level->shares[distinct].region = share.region;
-		distinct += sums[share.region] == 0;
-		sums[share.region] += share.ns;
-	}
-	for (size_t i = 0; i < distinct; i++) {
-		uint32_t region = level->shares[i].region;
-
-		*weft_stream_add(&level->rows, struct weft_summary) =
-			(struct weft_summary){level->bin, sums[region], region};
-		if (index < writer->top)
-			add_share(level + 1, region, sums[region]);
-		sums[region] = 0;
-	}
+	for (size_t i = 0; i < level->count; i++)
+		add_to_sums(writer, level->shares[i].region, level->shares[i].ns);
 	level->count = 0;
+	for (uint32_t i = 0; i < writer->region_count; i++)
+		*weft_stream_add(&level->rows, struct weft_summary) = (struct weft_summary){
+			level->bin, writer->sums[writer->regions[i]], writer->regions[i]};
+	move_sums(writer, index < writer->top ? level + 1 : NULL);
 }
 
 /* Moves to a bin of the finest level, closing the bins that do not contain it. */
@@ -94,7 +106,8 @@ static void move_to(struct weft_pyramid_writer *writer, int64_t bin)
 	}
 }
 
-static void add_across_bins(struct weft_pyramid_writer *writer, struct weft_segment segment)
+static G_GNUC_NO_INLINE void add_across_bins(struct weft_pyramid_writer *writer,
+					     struct weft_segment segment)
 {
 	unsigned shift = 2 * writer->finest;
 
@@ -108,8 +121,10 @@ static void add_across_bins(struct weft_pyramid_writer *writer, struct weft_segm
 				: (int64_t)((double)segment.busy * (double)part / (double)length);
 
 		move_to(writer, bin);
+		writer->bin_start = bin * (INT64_C(1) << shift);
+		writer->bin_end = writer->bin_start + (INT64_C(1) << shift);
 		if (busy > 0)
-			add_share(&writer->levels[writer->finest], segment.region, busy);
+			add_to_sums(writer, segment.region, busy);
 		segment.start += part;
 		segment.busy -= busy;
 	}
@@ -118,12 +133,10 @@ static void add_across_bins(struct weft_pyramid_writer *writer, struct weft_segm
 static inline void add_segment(void *context, struct weft_segment segment)
 {
 	struct weft_pyramid_writer *writer = context;
-	struct level *level = &writer->levels[writer->finest];
-	unsigned shift = 2 * writer->finest;
 
-	if (G_LIKELY(segment.start >> shift == level->bin && segment.end >> shift == level->bin &&
+	if (G_LIKELY(segment.end <= writer->bin_end && segment.start >= writer->bin_start &&
 		     segment.busy > 0))
-		add_share(level, segment.region, segment.busy);
+		add_to_sums(writer, segment.region, segment.busy);
 	else
 		add_across_bins(writer, segment);
 }
@@ -146,7 +159,9 @@ void weft_pyramid_writer_add(struct weft_pyramid_writer *writer,
 			write_bin(writer, i);
 			writer->levels[i].bin = INT64_MIN;
 		}
+		writer->bin_end = INT64_MIN;
 		weft_segments_visit(reader, add_segment, writer);
+		move_sums(writer, &writer->levels[writer->finest]);
 	}
 
 	for (unsigned i = 0; block + 1 == reader->blocks.count && i <= writer->top; i++) {

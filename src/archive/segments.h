@@ -23,7 +23,7 @@ weft_segments_visit(const struct weft_span_reader *reader, weft_segment_sink *si
 		int64_t end;
 		uint32_t region;
 	} *open = g_malloc_n((size_t)depth + reader->count, sizeof *open);
-	int64_t now = reader->from;
+	int64_t now;
 
 	for (uint32_t i = 0; i < depth; i++) {
 		const struct weft_span *span =
@@ -32,12 +32,33 @@ weft_segments_visit(const struct weft_span_reader *reader, weft_segment_sink *si
 		open[i].end = span->end;
 		open[i].region = places[span->place].region;
 	}
-	for (uint32_t i = 0; i <= reader->count; i++) {
-		const struct weft_span *span = i < reader->count ? &reader->spans[i] : NULL;
-		int64_t until = span ? span->start : reader->to;
-		uint32_t parents = span ? span->depth : 0;
+	for (const struct weft_span *span = reader->spans, *last = span + reader->count - 1;
+	     span <= last; span++) {
+		uint32_t region = places[span->place].region;
+		int64_t until = span < last ? span[1].start : reader->to;
+		uint32_t parents = span < last ? span[1].depth : 0;
 
-		/* The spans that end before this one, and then its parent, take their turns. */
+		now = span->start;
+		if (G_UNLIKELY(span->idle > 0)) {
+			sink(context, (struct weft_segment){now, span->end,
+							    span->end - now - span->idle, region});
+			if (depth > 0)
+				sink(context, (struct weft_segment){now, span->end, span->idle,
+								    open[depth - 1].region});
+			now = span->end;
+		} else {
+			int64_t end = MIN(span->end, until);
+
+			if (end > now)
+				sink(context, (struct weft_segment){now, end, end - now, region});
+			now = end;
+		}
+		if (parents > depth) {
+			open[depth].end = span->end;
+			open[depth++].region = region;
+			continue;
+		}
+		/* The spans that end before the next one, and then its parent, take their turns. */
 		for (; depth > 0; depth--) {
 			int64_t end = MIN(open[depth - 1].end, until);
 
@@ -49,20 +70,5 @@ weft_segments_visit(const struct weft_span_reader *reader, weft_segment_sink *si
 			if (depth == parents)
 				break;
 		}
-		if (!span)
-			break;
-		now = MAX(now, span->start);
-		open[depth].end = span->end;
-		open[depth].region = places[span->place].region;
-		if (G_UNLIKELY(span->idle > 0) && span->end > now) {
-			sink(context,
-			     (struct weft_segment){now, span->end, span->end - now - span->idle,
-						   open[depth].region});
-			if (depth > 0)
-				sink(context, (struct weft_segment){now, span->end, span->idle,
-								    open[depth - 1].region});
-			now = span->end;
-		}
-		depth++;
 	}
 }
