@@ -11,7 +11,8 @@ HAND_WRITTEN = {"MPI_Pcontrol": "weft_mpi_wrap_pcontrol"}
 
 # These get their own copy of all that they call. The others share one, to keep the build quick.
 FREQUENT = {f"MPI_{name}" for name in (
-    "Send", "Isend", "Recv", "Irecv", "Sendrecv", "Start", "Wait", "Test", "Iprobe")}
+    "Send", "Isend", "Recv", "Irecv", "Sendrecv", "Start", "Wait", "Test", "Iprobe",
+    "Allreduce", "Barrier", "Bcast", "Reduce")}
 
 # The wait function of MPICH's extended requests takes a double, which the thunks would not keep.
 CALLBACK = re.compile(r"(?!MPIX_Grequest_wait_function)\w+_(function|function_c|fn) \*")

@@ -1,7 +1,8 @@
 /* The frame of every wrapper: whether a call is the program's, and how it enters and leaves.
  *
  * A wrapper begins a call, enters it, runs the real function and leaves it, each exactly once.
- * The clock is read on entering and on the return; every other event shares one of those times. */
+ * The clock is read at the beginning and on the return; every other event shares one of those
+ * times. */
 #pragma once
 
 #include "probes/mpi/probe/library.h"
@@ -83,6 +84,7 @@ static inline bool weft_mpi_begin(struct weft_mpi_call *call, struct weft_mpi_fu
 		call->name = function->name_id;
 		call->depth = weft_mpi_thread(thread)->depth;
 	}
+	call->entered = call->ticks = weft_clock();
 	call->thread = thread;
 	call->site = (uintptr_t)site;
 	weft_mpi_open_call(call)->anchor = anchor;
@@ -103,11 +105,11 @@ WEFT_INLINE bool weft_mpi_paused(void)
 	return WEFT_UNLIKELY(atomic_load_explicit(&weft_paused, memory_order_relaxed));
 }
 
-/* Times the entry of a call that is written even during a pause, and gives the event's head. */
-WEFT_INLINE uint64_t weft_mpi_entering(struct weft_mpi_call *call, enum weft_mpi_event_type type,
-				       unsigned operand_count, unsigned flags)
+/* The head for the entry of a call that is written even during a pause. */
+WEFT_INLINE uint64_t weft_mpi_entering(const struct weft_mpi_call *call,
+				       enum weft_mpi_event_type type, unsigned operand_count,
+				       unsigned flags)
 {
-	call->entered = call->ticks = weft_clock();
 	weft_mpi_open_call(call)->written = true;
 	if (weft_mpi_paused())
 		flags |= WEFT_MPI_HIDDEN;
@@ -115,9 +117,8 @@ WEFT_INLINE uint64_t weft_mpi_entering(struct weft_mpi_call *call, enum weft_mpi
 }
 
 /* Enters a call that holds no transfer. A pause skips it. */
-static inline void weft_mpi_enter(struct weft_mpi_call *call)
+static inline void weft_mpi_enter(const struct weft_mpi_call *call)
 {
-	call->entered = call->ticks = weft_clock();
 	if (weft_mpi_paused())
 		return;
 	weft_mpi_open_call(call)->written = true;

@@ -7,8 +7,9 @@ struct volume {
 	uint64_t received;
 };
 
-static void enter(struct weft_mpi_call *call, const struct weft_mpi_collective *collective,
-		  enum weft_mpi_pattern pattern, struct volume volume)
+WEFT_INLINE void enter(const struct weft_mpi_call *call,
+		       const struct weft_mpi_collective *collective, enum weft_mpi_pattern pattern,
+		       struct volume volume)
 {
 	int root = WEFT_MPI_NOBODY;
 
@@ -26,14 +27,14 @@ static void enter(struct weft_mpi_call *call, const struct weft_mpi_collective *
 		      volume.received);
 }
 
-static MPI_Count count_of(const struct weft_mpi_blocks *blocks, int index)
+WEFT_INLINE MPI_Count count_of(const struct weft_mpi_blocks *blocks, int index)
 {
 	if (blocks->counts)
 		return blocks->counts[index];
 	return blocks->large_counts ? blocks->large_counts[index] : blocks->count;
 }
 
-static uint64_t one_block(const struct weft_mpi_blocks *blocks, int index)
+WEFT_INLINE uint64_t one_block(const struct weft_mpi_blocks *blocks, int index)
 {
 	return weft_mpi_bytes(count_of(blocks, index),
 			      blocks->types ? blocks->types[index] : blocks->type);
@@ -102,13 +103,14 @@ static struct volume towards_root(const struct weft_mpi_collective *collective,
 	return volume;
 }
 
-void weft_mpi_enter_barrier(struct weft_mpi_call *call,
+void weft_mpi_enter_barrier(const struct weft_mpi_call *call,
 			    const struct weft_mpi_collective *collective)
 {
 	enter(call, collective, WEFT_MPI_BARRIER, (struct volume){0});
 }
 
-void weft_mpi_enter_bcast(struct weft_mpi_call *call, const struct weft_mpi_collective *collective)
+void weft_mpi_enter_bcast(const struct weft_mpi_call *call,
+			  const struct weft_mpi_collective *collective)
 {
 	struct volume volume = {0};
 
@@ -119,13 +121,14 @@ void weft_mpi_enter_bcast(struct weft_mpi_call *call, const struct weft_mpi_coll
 	enter(call, collective, WEFT_MPI_ONE_TO_ALL, volume);
 }
 
-void weft_mpi_enter_gather(struct weft_mpi_call *call, const struct weft_mpi_collective *collective)
+void weft_mpi_enter_gather(const struct weft_mpi_call *call,
+			   const struct weft_mpi_collective *collective)
 {
 	enter(call, collective, WEFT_MPI_ALL_TO_ONE,
 	      towards_root(collective, collective->send, collective->receive));
 }
 
-void weft_mpi_enter_scatter(struct weft_mpi_call *call,
+void weft_mpi_enter_scatter(const struct weft_mpi_call *call,
 			    const struct weft_mpi_collective *collective)
 {
 	struct volume backwards = towards_root(collective, collective->receive, collective->send);
@@ -134,7 +137,7 @@ void weft_mpi_enter_scatter(struct weft_mpi_call *call,
 	      (struct volume){backwards.received, backwards.sent});
 }
 
-void weft_mpi_enter_allgather(struct weft_mpi_call *call,
+void weft_mpi_enter_allgather(const struct weft_mpi_call *call,
 			      const struct weft_mpi_collective *collective)
 {
 	struct weft_mpi_place place = weft_mpi_place_in(collective->comm);
@@ -144,7 +147,7 @@ void weft_mpi_enter_allgather(struct weft_mpi_call *call,
 			      all_blocks(collective->receive, peers(place))});
 }
 
-void weft_mpi_enter_alltoall(struct weft_mpi_call *call,
+void weft_mpi_enter_alltoall(const struct weft_mpi_call *call,
 			     const struct weft_mpi_collective *collective)
 {
 	int count = peers(weft_mpi_place_in(collective->comm));
@@ -154,7 +157,8 @@ void weft_mpi_enter_alltoall(struct weft_mpi_call *call,
 	enter(call, collective, WEFT_MPI_ALL_TO_ALL, (struct volume){sent, received});
 }
 
-void weft_mpi_enter_reduce(struct weft_mpi_call *call, const struct weft_mpi_collective *collective)
+void weft_mpi_enter_reduce(const struct weft_mpi_call *call,
+			   const struct weft_mpi_collective *collective)
 {
 	bool root = is_root(collective->root, weft_mpi_place_in(collective->comm));
 	bool contributes = has_own_block(collective->root);
@@ -164,7 +168,7 @@ void weft_mpi_enter_reduce(struct weft_mpi_call *call, const struct weft_mpi_col
 	      (struct volume){contributes ? bytes : 0, root ? bytes : 0});
 }
 
-void weft_mpi_enter_allreduce(struct weft_mpi_call *call,
+void weft_mpi_enter_allreduce(const struct weft_mpi_call *call,
 			      const struct weft_mpi_collective *collective)
 {
 	uint64_t bytes = one_block(collective->send, 0);
@@ -173,7 +177,7 @@ void weft_mpi_enter_allreduce(struct weft_mpi_call *call,
 }
 
 /* Its counts run over the local group, also in an intercommunicator. */
-void weft_mpi_enter_reduce_scatter(struct weft_mpi_call *call,
+void weft_mpi_enter_reduce_scatter(const struct weft_mpi_call *call,
 				   const struct weft_mpi_collective *collective)
 {
 	struct weft_mpi_place place = weft_mpi_place_in(collective->comm);
@@ -183,14 +187,16 @@ void weft_mpi_enter_reduce_scatter(struct weft_mpi_call *call,
 			      place.size ? one_block(collective->send, place.rank) : 0});
 }
 
-void weft_mpi_enter_scan(struct weft_mpi_call *call, const struct weft_mpi_collective *collective)
+void weft_mpi_enter_scan(const struct weft_mpi_call *call,
+			 const struct weft_mpi_collective *collective)
 {
 	uint64_t bytes = one_block(collective->send, 0);
 
 	enter(call, collective, WEFT_MPI_PREFIX, (struct volume){bytes, bytes});
 }
 
-void weft_mpi_enter_exscan(struct weft_mpi_call *call, const struct weft_mpi_collective *collective)
+void weft_mpi_enter_exscan(const struct weft_mpi_call *call,
+			   const struct weft_mpi_collective *collective)
 {
 	uint64_t bytes = one_block(collective->send, 0);
 
@@ -242,7 +248,7 @@ static struct volume neighbourhood_volume(const struct weft_mpi_collective *coll
 			       all_blocks(collective->receive, sources)};
 }
 
-void weft_mpi_enter_neighbor_allgather(struct weft_mpi_call *call,
+void weft_mpi_enter_neighbor_allgather(const struct weft_mpi_call *call,
 				       const struct weft_mpi_collective *collective)
 {
 	struct volume volume = neighbourhood_volume(collective);
@@ -253,7 +259,7 @@ void weft_mpi_enter_neighbor_allgather(struct weft_mpi_call *call,
 	enter(call, collective, WEFT_MPI_NEIGHBOURS, volume);
 }
 
-void weft_mpi_enter_neighbor_alltoall(struct weft_mpi_call *call,
+void weft_mpi_enter_neighbor_alltoall(const struct weft_mpi_call *call,
 				      const struct weft_mpi_collective *collective)
 {
 	enter(call, collective, WEFT_MPI_NEIGHBOURS, neighbourhood_volume(collective));

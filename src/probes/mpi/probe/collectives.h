@@ -23,7 +23,7 @@ struct weft_mpi_collective {
 	const struct weft_mpi_blocks *receive;
 };
 
-typedef void weft_mpi_collective_entry(struct weft_mpi_call *call,
+typedef void weft_mpi_collective_entry(const struct weft_mpi_call *call,
 				       const struct weft_mpi_collective *collective);
 
 weft_mpi_collective_entry weft_mpi_enter_barrier;

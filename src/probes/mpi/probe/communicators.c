@@ -9,20 +9,25 @@ enum {
 	RANKS_AT_ONCE = 256
 };
 
-struct weft_mpi_place weft_mpi_place_in(MPI_Comm comm)
+atomic_int weft_mpi_world_rank;
+atomic_int weft_mpi_world_size;
+
+void weft_mpi_ask_place(MPI_Comm comm, int *rank, int *size, int *remote_size)
 {
-	struct weft_mpi_place place = {0};
 	int inter = 0;
 
+	*rank = *size = *remote_size = 0;
 	if (!weft_mpi_may_ask(WEFT_HANDLE(comm), WEFT_HANDLE(MPI_COMM_NULL)))
-		return place;
-	WEFT_REAL(Comm_rank)(comm, &place.rank);
-	WEFT_REAL(Comm_size)(comm, &place.size);
-	if (comm != MPI_COMM_WORLD)
-		WEFT_REAL(Comm_test_inter)(comm, &inter);
+		return;
+	WEFT_REAL(Comm_rank)(comm, rank);
+	WEFT_REAL(Comm_size)(comm, size);
+	WEFT_REAL(Comm_test_inter)(comm, &inter);
 	if (inter)
-		WEFT_REAL(Comm_remote_size)(comm, &place.remote_size);
-	return place;
+		WEFT_REAL(Comm_remote_size)(comm, remote_size);
+	if (comm == MPI_COMM_WORLD) {
+		weft_mpi_world_rank = *rank;
+		weft_mpi_world_size = *size;
+	}
 }
 
 static void emit(struct weft_thread *thread, uint64_t ticks, MPI_Comm comm, MPI_Comm parent,

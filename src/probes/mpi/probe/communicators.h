@@ -9,7 +9,25 @@ struct weft_mpi_place {
 	int remote_size; /* 0 unless it is an intercommunicator */
 };
 
-struct weft_mpi_place weft_mpi_place_in(MPI_Comm comm);
+/* Kept from the first question about the world. The size is set last. */
+extern atomic_int weft_mpi_world_rank __attribute__((visibility("hidden")));
+extern atomic_int weft_mpi_world_size __attribute__((visibility("hidden")));
+
+void weft_mpi_ask_place(MPI_Comm comm, int *rank, int *size, int *remote_size);
+
+WEFT_INLINE struct weft_mpi_place weft_mpi_place_in(MPI_Comm comm)
+{
+	int size = comm == MPI_COMM_WORLD ? weft_mpi_world_size : 0;
+
+	if (size)
+		return (struct weft_mpi_place){weft_mpi_world_rank, size, 0};
+
+	int rank;
+	int remote_size;
+
+	weft_mpi_ask_place(comm, &rank, &size, &remote_size);
+	return (struct weft_mpi_place){rank, size, remote_size};
+}
 
 /* One that no call of the program made: WEFT_MPI_WORLD, WEFT_MPI_SELF or WEFT_MPI_SPAWNER. */
 void weft_mpi_comm_predefined(struct weft_thread *thread, uint64_t ticks, MPI_Comm comm,

@@ -1,4 +1,4 @@
-/* The probe's way to the loaded library, and all that it knows of particular ABIs. */
+/* The probe's way to the loaded library, and the questions that it may safely ask. */
 #pragma once
 
 #include "functions.h"
@@ -65,37 +65,6 @@ static inline uint64_t weft_mpi_bytes(MPI_Count count, MPI_Datatype type)
 		return 0;
 	WEFT_REAL(Type_size_x)(type, &size);
 	return size > 0 ? (uint64_t)count * (uint64_t)size : 0;
-}
-
-/* The status is read directly where its layout is known. That is quicker, and safe with the
- * leftovers in a send's status, which the library's accessors may reject. */
-WEFT_INLINE uint64_t weft_mpi_status_bytes(const MPI_Status *status)
-{
-#if defined(OPEN_MPI)
-	return status->_ucount;
-#elif defined(MPICH_NUMVERSION)
-	return (uint64_t)((uint32_t)status->count_hi_and_cancelled >> 1) << 32 |
-	       (uint32_t)status->count_lo;
-#else
-	MPI_Count bytes = 0;
-
-	WEFT_REAL(Get_elements_x)(status, MPI_BYTE, &bytes);
-	return bytes > 0 ? (uint64_t)bytes : 0;
-#endif
-}
-
-WEFT_INLINE bool weft_mpi_status_cancelled(const MPI_Status *status)
-{
-#if defined(OPEN_MPI)
-	return status->_cancelled;
-#elif defined(MPICH_NUMVERSION)
-	return status->count_hi_and_cancelled & 1;
-#else
-	int cancelled = 0;
-
-	WEFT_REAL(Test_cancelled)(status, &cancelled);
-	return cancelled;
-#endif
 }
 
 /* A rank and a tag as a shape word, free of the library's own constants. */

@@ -4,8 +4,8 @@
 #include "probes/mpi/probe/call.h"
 #include "probes/mpi/probe/requests.h"
 
-static inline void weft_mpi_enter_send(struct weft_mpi_call *call, unsigned flags, MPI_Comm comm,
-				       int destination, int tag, uint64_t bytes)
+static inline void weft_mpi_enter_send(const struct weft_mpi_call *call, unsigned flags,
+				       MPI_Comm comm, int destination, int tag, uint64_t bytes)
 {
 	uint64_t head = weft_mpi_entering(call, WEFT_MPI_SEND, 0, flags);
 
@@ -13,8 +13,8 @@ static inline void weft_mpi_enter_send(struct weft_mpi_call *call, unsigned flag
 		      weft_mpi_envelope(destination, tag), bytes);
 }
 
-static inline void weft_mpi_enter_receive(struct weft_mpi_call *call, unsigned flags, MPI_Comm comm,
-					  int source, int tag)
+static inline void weft_mpi_enter_receive(const struct weft_mpi_call *call, unsigned flags,
+					  MPI_Comm comm, int source, int tag)
 {
 	uint64_t head = weft_mpi_entering(call, WEFT_MPI_RECEIVE, 0, flags);
 
@@ -56,7 +56,8 @@ static inline void weft_mpi_leave_matched(const struct weft_mpi_call *call, bool
 		weft_mpi_leave(call, WEFT_MPI_VOID);
 }
 
-static inline void weft_mpi_enter_claim(struct weft_mpi_call *call, const MPI_Message *message)
+static inline void weft_mpi_enter_claim(const struct weft_mpi_call *call,
+					const MPI_Message *message)
 {
 	uint64_t handle = message ? WEFT_HANDLE(*message) : 0;
 	uint64_t head = weft_mpi_entering(call, WEFT_MPI_CLAIM, 1, 0);

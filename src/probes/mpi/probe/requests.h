@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probes/mpi/probe/call.h"
+#include "probes/mpi/probe/status.h"
 
 /* A truncated receive fails, but has consumed its message. */
 WEFT_INLINE bool weft_mpi_transferred(int error)
