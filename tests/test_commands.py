@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import (ANNOTATION_FLAGS, MPIS, PROGRAMS, WEFT, Trace, compile_program, record, run,
-                     weft)
+from harness import (ANNOTATION_FLAGS, BUILD, MPIS, PROGRAMS, WEFT, Trace, compile_program, record,
+                     run, weft)
 
 NAMES = ["=1+2", "@SUM(A1)", " -3", 'a,"b"\nc', "\033[2Jgone", "d\u202ee", "日本語", "back\\slash"]
 VALUES = [0, -0.0, 0.1, -2.5, 1 / 3, 1e-300, 5e-324, sys.float_info.max, 2.0 ** 53, "NaN",
@@ -38,6 +38,12 @@ def ring(tmp_path_factory):
 def annotated(tmp_path_factory):
     return recorded(tmp_path_factory,
                     lambda: [compile_program("cli/annotated.c", *ANNOTATION_FLAGS), 20000])
+
+
+@pytest.fixture
+def sample():
+    run(BUILD / "tests/sample_archive", "sample.weft", 1)
+    return Trace("sample.weft")
 
 
 def rows(trace, *command):
@@ -163,6 +169,25 @@ def test_collectives(ring):
     assert sorted((row["rank"], row["name"], row["root"], row["root_world_rank"],
                    row["bytes_received"]) for row in rows(ring, "dump", "collectives")) == \
         [(0, "MPI_Bcast", 2, 2, 16), (1, "MPI_Bcast", 2, 2, 16), (2, "MPI_Bcast", 2, 2, 0)]
+
+
+def test_folded_calls_tracks_and_jobs(sample):
+    assert sample.info()["spans"] == 6 * 7
+    assert sums_of_profile(rows(sample, "profile", "--by", "rank"), ["location", "name"]) == {
+        (location, name): sums for location in ["box", "rank 0", "rank 0 of job 1"]
+        for name, sums in [("outer", (4, 180, 130)), ("poll", (10, 50, 50))]}
+    polls = [span for span in rows(sample, "dump", "spans") if span["name"] == "poll"]
+    assert {(span["calls"], span["busy_ns"]) for span in polls} == {(5, 25)}
+    assert [(span["location"], span["track"]) for span in polls[:4]] == [
+        ("box", "first"), ("box", "second"), ("rank 0", None), ("rank 0 thread 1", None)]
+
+
+def test_attributes_and_typed_counters(sample):
+    assert [span["attributes"] for span in rows(sample, "dump", "spans")[:4]] == [
+        {"=path": 'a "b"', "load": 0.5}, {}, {"mask": 2 ** 64 - 1}, {}]
+    assert sample.dump("spans")[0]["attributes"] == """'=path=a "b", load=0.5"""
+    assert rows(sample, "dump", "spans", "--from", "65ns")[0]["attributes"] == {"mask": 2 ** 64 - 1}
+    assert [row["value"] for row in rows(sample, "dump", "counters")] == [2 ** 64 - 1, -2 ** 63]
 
 
 def test_windows_and_ranks(ring):

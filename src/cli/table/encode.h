@@ -36,6 +36,18 @@ static inline void weft_encode_literal(GString *out, const char *text)
 
 void weft_encode_unsigned(GString *out, uint64_t value);
 
+static inline void weft_encode_integer(GString *out, int64_t value)
+{
+	/* Most ranks, threads, depths and counts. */
+	if ((uint64_t)value < 10) {
+		*weft_encode_room(out, 1) = (char)('0' + value);
+		return;
+	}
+	if (value < 0)
+		weft_encode_literal(out, "-");
+	weft_encode_unsigned(out, value < 0 ? -(uint64_t)value : (uint64_t)value);
+}
+
 /* Exactly `value` / 10^`decimals`. */
 void weft_encode_fixed(GString *out, int64_t value, int decimals);
 

@@ -150,20 +150,24 @@ void weft_table_blank(struct weft_table_writer *table)
 		weft_encode_literal(table->page, "null");
 }
 
+static void put_styled(GString *out, enum weft_style style, int64_t value)
+{
+	if (style == WEFT_STYLE_COUNT)
+		weft_encode_literal(out, weft_count_label(value).text);
+	else if (style == WEFT_STYLE_DURATION)
+		weft_encode_literal(out, weft_duration_label(value).text);
+	else
+		weft_encode_fixed(out, value, style == WEFT_STYLE_SECONDS ? 9 : 3);
+}
+
 void weft_table_integer(struct weft_table_writer *table, int64_t value)
 {
 	const struct field *field = begin_cell(table);
 
-	if (!field)
-		return;
-	if (field->style <= WEFT_STYLE_NUMBER)
-		weft_encode_fixed(table->page, value, 0);
-	else if (field->style == WEFT_STYLE_COUNT)
-		weft_encode_literal(table->page, weft_count_label(value).text);
-	else if (field->style == WEFT_STYLE_DURATION)
-		weft_encode_literal(table->page, weft_duration_label(value).text);
-	else
-		weft_encode_fixed(table->page, value, field->style == WEFT_STYLE_SECONDS ? 9 : 3);
+	if (field && field->style <= WEFT_STYLE_NUMBER)
+		weft_encode_integer(table->page, value);
+	else if (field)
+		put_styled(table->page, field->style, value);
 }
 
 void weft_table_index(struct weft_table_writer *table, uint32_t value)
@@ -223,7 +227,7 @@ static void put_number(GString *out, enum weft_format format, uint32_t type, uni
 	else if (type == WEFT_VALUE_UNSIGNED)
 		weft_encode_unsigned(out, (uint64_t)value.integer);
 	else
-		weft_encode_fixed(out, value.integer, 0);
+		weft_encode_integer(out, value.integer);
 }
 
 static void put_value(struct weft_table_writer *table, const struct weft_archive *archive,
