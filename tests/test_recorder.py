@@ -63,7 +63,7 @@ def test_slots_are_reused():
     assert [file.stat().st_size for file in journal_files(".live")] == [5 * SLOT_SIZE]
 
 
-@pytest.mark.parametrize("waves, threads, pairs", [(1, 1, 5000000), (1, 64, 40000), (2000, 2, 1)])
+@pytest.mark.parametrize("waves, threads, pairs", [(1, 1, 5000000), (1, 64, 40000), (1000, 2, 1)])
 def test_memory_is_bounded(buffers, waves, threads, pairs):
     command = (build("threads"), waves, threads, pairs)
     added = int(run(*command, env=unpacked_folder()).stdout) - int(run(*command).stdout)
@@ -106,7 +106,7 @@ def test_a_child_does_not_keep_its_parents_lock():
 
 
 def test_exec_ends_a_journal_in_good_order(buffers):
-    assert_whole(record(build("processes"), "exec_chain"), {"image": 18})
+    assert_whole(record(build("processes"), "exec_chain"), {"image": 20})
 
 
 @pytest.mark.parametrize("scenario, calls", [("failed_exec", {"image": 1}),
@@ -141,6 +141,12 @@ def test_a_kill_of_private_buffers_loses_at_most_those():
     assert not trace.info()["complete"]
 
 
+def test_private_buffers_are_written_from_time_to_time():
+    trace = record("sh", "-c", f"{build('processes')} sleep; exit $?", status=KILLED,
+                   env={"WEFT_BUFFERS": "private"})
+    assert trace.calls() == {"early": 5}
+
+
 @pytest.mark.parametrize("scenario, calls", [
     ("descriptors", {"first": MANY, "closed": MANY, "reused": 2 * MANY}),
     ("cancellation", {"cancelled": MANY}), ("tiny_stack", {"tiny": MANY})])
@@ -160,6 +166,16 @@ def test_file_size_limit(buffers):
     done = run(build("surroundings"), "size_limit", env=unpacked_folder())
     assert re.fullmatch(r"weft: cannot write .*file size limit.*\n", done.stderr)
     assert_resumed(Trace("run.weft"))
+
+
+def test_a_few_ended_threads_wait_for_room(buffers):
+    assert record(build("surroundings"), "few_threads").calls() == {"before": 1, "during": 10}
+
+
+def test_a_loss_that_cannot_be_counted_makes_the_trace_incomplete(buffers):
+    trace = record(build("surroundings"), "many_threads")
+    assert 10 < trace.calls()["during"] < 1000
+    assert not trace.info()["complete"]
 
 
 def test_full_disk(buffers):

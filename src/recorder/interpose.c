@@ -122,6 +122,14 @@ WEFT_EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
 	return after_exec(next.fexecve(fd, argv, envp));
 }
 
+/* Straight to the kernel, since older versions of libc lack it. */
+WEFT_EXPORT int execveat(int fd, const char *path, char *const argv[], char *const envp[],
+			 int flags)
+{
+	before_exec();
+	return after_exec((int)syscall(SYS_execveat, fd, path, argv, envp, flags));
+}
+
 /* Gathers the arguments of an execl function, after which an environment may follow. */
 static int exec_list(exec_function *exec, const char *file, const char *first, va_list rest,
 		     bool has_environment)

@@ -143,6 +143,9 @@ static void exec_chain(void)
 	case 7:
 		fexecve(open(SELF, O_RDONLY), argv, environ);
 		break;
+	case 8:
+		execveat(AT_FDCWD, SELF, argv, environ, 0);
+		break;
 	default:
 		return;
 	}
@@ -153,6 +156,15 @@ static void failed_exec_then_die(void)
 {
 	pairs("image", 1);
 	execl("/absent", "absent", NULL);
+	raise(SIGKILL);
+}
+
+/* The process's age more than doubles during the sleep, so the next event brings a flush. */
+static void sleep_then_die(void)
+{
+	pairs("early", 5);
+	usleep(1100000);
+	weft_mark("late");
 	raise(SIGKILL);
 }
 
@@ -203,6 +215,7 @@ int main(int argc, char **argv)
 						{"vfork", vfork_then_die},
 						{"exec_chain", exec_chain},
 						{"failed_exec", failed_exec_then_die},
+						{"sleep", sleep_then_die},
 						{"exit", by_exit},
 						{"_exit", by_posix_exit},
 						{"_Exit", by_c_exit},

@@ -94,6 +94,31 @@ static void size_limit(void)
 	work_on_two_threads("after");
 }
 
+static void *work_briefly(void *name)
+{
+	quiet_pairs(name, 1);
+	return NULL;
+}
+
+static void threads_without_room(int count)
+{
+	quiet_pairs("before", 1);
+	limit_file_size(1000);
+	for (int i = 0; i < count; i++)
+		pthread_join(start_thread(work_briefly, "during"), NULL);
+	limit_file_size(RLIM_INFINITY);
+}
+
+static void few_threads_without_room(void)
+{
+	threads_without_room(10);
+}
+
+static void many_threads_without_room(void)
+{
+	threads_without_room(1000);
+}
+
 /* Not even the complaint may be written. */
 static void no_size_at_all(void)
 {
@@ -166,6 +191,8 @@ int main(int argc, char **argv)
 						{"size_limit", size_limit},
 						{"no_size_at_all", no_size_at_all},
 						{"broken_standard_error", broken_standard_error},
+						{"few_threads", few_threads_without_room},
+						{"many_threads", many_threads_without_room},
 						{"full_disk", full_disk},
 						{"cancellation", cancellation},
 						{"tiny_stack", tiny_stack},
