@@ -1,6 +1,7 @@
 #include "archive/archive.h"
 
 #include "archive/order.h"
+#include "archive/parallel.h"
 #include "archive/store.h"
 
 #include <stdlib.h>
@@ -134,4 +135,18 @@ uint32_t weft_archive_member(const struct weft_archive *archive, uint32_t commun
 			sizeof wanted, locate_member);
 
 	return range ? range->location + (rank - range->rank) * (uint32_t)range->stride : WEFT_NONE;
+}
+
+static bool verify_block(void *context, uint32_t index, GError **error)
+{
+	const struct weft_store *store = context;
+	const struct weft_block *block = &g_array_index(store->blocks, struct weft_block, index);
+	g_autofree void *rows = g_malloc_n(block->rows, weft_schemas[block->table].row_size);
+
+	return weft_store_load(store, block, rows, error);
+}
+
+bool weft_archive_verify(const struct weft_archive *archive, GError **error)
+{
+	return weft_parallel_for(archive->store->blocks->len, verify_block, archive->store, error);
 }

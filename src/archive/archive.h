@@ -38,3 +38,6 @@ static inline const char *weft_archive_text(const struct weft_archive *archive, 
 /* The process that has a rank in a communicator, or WEFT_NONE if it was not traced. */
 uint32_t weft_archive_member(const struct weft_archive *archive, uint32_t communicator,
 			     uint32_t side, uint32_t rank);
+
+/* Reads every block of the file, and checks its checksum and all its indices. */
+bool weft_archive_verify(const struct weft_archive *archive, GError **error);

@@ -4,7 +4,7 @@
 #include "archive/codec.h"
 
 enum {
-	WEFT_MAX_ROW_SIZE = 128
+	WEFT_MAX_ROW_SIZE = 256
 };
 
 /* Sets the bits of `varying`, a row, that are not the same in all the rows. */

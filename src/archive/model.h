@@ -28,8 +28,14 @@ struct weft_overview {
 	int64_t unmatched_receives;
 	int64_t collectives; /* one for each member's call */
 	int64_t dropped;     /* records that the recorder could not keep */
-	weft_text format;    /* what the archive was made from */
+	/* Messages and their ends that a pause or a filter of ranks left out. */
+	int64_t messages_left_out;
+	/* How far a time on one host may be off against the first host's clock: 0 where there is
+	 * one clock, and -1 where the traffic sets no bound. */
+	int64_t clock_error_ns;
+	weft_text format; /* what the archive was made from */
 	weft_text command;
+	weft_text filters; /* what the user chose to leave out, in words; or empty */
 	uint32_t complete;
 	uint32_t spans_per_bin; /* how dense the finest summaries are */
 };
@@ -102,6 +108,7 @@ enum weft_value_type {
 	WEFT_VALUE_UNSIGNED,
 	WEFT_VALUE_REAL,
 	WEFT_VALUE_TEXT,
+	WEFT_VALUE_MEMBER, /* communicator << 32 | rank: see weft_archive_member() */
 	WEFT_VALUE_TYPES,
 };
 

@@ -31,8 +31,11 @@ static const struct weft_column overview[] = {
 	{FIELD(unmatched_receives)},
 	{FIELD(collectives)},
 	{FIELD(dropped)},
+	{FIELD(messages_left_out)},
+	{FIELD(clock_error_ns)},
 	{TEXT(format)},
 	{TEXT(command)},
+	{TEXT(filters)},
 	{FIELD(complete), .values = 2},
 	{FIELD(spans_per_bin)},
 };

@@ -13,6 +13,7 @@ enum weft_definition_type {
 	WEFT_DEFINE_FINALIZED, /* no fields: MPI was shut down in good order */
 	WEFT_DEFINE_NOTE,      /* text only: something that the trace lacks, and the remedy */
 	WEFT_DEFINE_EXIT,
+	WEFT_DEFINE_FILTER,
 };
 
 /* Followed by the type's fields, then its text with a NUL, then zeros to a multiple of 8 bytes. */
@@ -82,4 +83,17 @@ struct weft_rank_definition {
 
 struct weft_exit_definition {
 	uint64_t ticks;
+};
+
+enum weft_filter_kind {
+	WEFT_FILTER_INCLUDE, /* text: the patterns of the only names to record */
+	WEFT_FILTER_EXCLUDE, /* text: the patterns of names to leave out */
+	WEFT_FILTER_RANKS,   /* text: the list of ranks to record */
+};
+
+/* One for each filter in force. */
+struct weft_filter_definition {
+	uint32_t kind;
+	uint32_t excludes_process; /* its rank is not listed, so any events that it has are ignored
+				    */
 };

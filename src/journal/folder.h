@@ -18,3 +18,8 @@
 
 /* "private" keeps the buffers in memory, as on a file system that is unfit for mapping. */
 #define WEFT_BUFFERS_VARIABLE "WEFT_BUFFERS"
+
+/* Filters. Patterns have * and ?, and are separated by commas; ranks are like 0,2,4-7. */
+#define WEFT_INCLUDE_VARIABLE "WEFT_INCLUDE"
+#define WEFT_EXCLUDE_VARIABLE "WEFT_EXCLUDE"
+#define WEFT_RANKS_VARIABLE "WEFT_RANKS"

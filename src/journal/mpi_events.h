@@ -46,6 +46,23 @@ enum weft_mpi_event_type {
 	WEFT_MPI_COMMUNICATOR,
 	/* Stays: communicator. The head's name is now the communicator's. */
 	WEFT_MPI_COMMUNICATOR_NAME,
+	/* Enters, and is over at once: a run of polls from one site that all found nothing, with no
+	 * other event between them. No words. Its time is the first poll's start, and the next
+	 * event's delta counts from there. Three operands, which the probe raises in place, in this
+	 * order: ticks until the last poll's end, ticks inside the polls, and their number. */
+	WEFT_MPI_POLLS,
+	/* Stays, after the real call: new window, communicator. */
+	WEFT_MPI_WINDOW,
+	/* Enters: window, PAIR(target, 0), bytes given to the target, bytes fetched from it. */
+	WEFT_MPI_ACCESS,
+	/* Enters: window, PAIR(target or WEFT_MPI_ANY, enum weft_mpi_sync). */
+	WEFT_MPI_SYNC,
+	/* Stays, after the real call: new file. The head's name is its path. */
+	WEFT_MPI_FILE,
+	/* Enters: file, enum weft_mpi_io, bytes asked for. A STATUS, or the COMPLETE of its
+	 * request, then gives the bytes that were moved; of a split collective, in the call that
+	 * ends it. */
+	WEFT_MPI_IO,
 };
 
 /* The head's flags. */
@@ -61,6 +78,8 @@ enum weft_mpi_flags {
 	WEFT_MPI_VOID = 1 << 3,
 	/* Leaving: the call never returned, for a longjmp or an exception left it. */
 	WEFT_MPI_ABANDONED = 1 << 4,
+	/* Entering: a filter leaves the call out, but not its messages. */
+	WEFT_MPI_FILTERED = 1 << 5,
 };
 
 /* These stand for the library's own constants, in ranks, roots and tags. */
@@ -79,6 +98,20 @@ enum weft_mpi_pattern {
 	WEFT_MPI_NEIGHBOURS,
 };
 
+enum weft_mpi_sync {
+	WEFT_MPI_FENCE,        /* ends an epoch, and begins the next */
+	WEFT_MPI_BEGIN_ACCESS, /* start, lock, lock_all */
+	WEFT_MPI_END_ACCESS,   /* complete, unlock, unlock_all */
+	WEFT_MPI_FLUSH,        /* within an access epoch */
+	WEFT_MPI_ON_WINDOW,    /* any other call on a window, such as post and wait */
+};
+
+enum weft_mpi_io {
+	WEFT_MPI_ON_FILE, /* moves no data, or only begins a split collective */
+	WEFT_MPI_READ,
+	WEFT_MPI_WRITE,
+};
+
 /* How a communicator came to be, which gives it a name that all its members agree on. */
 enum weft_mpi_origin {
 	WEFT_MPI_WORLD,
@@ -94,7 +127,8 @@ enum weft_mpi_origin {
 	/* With no collective parent. First word: a hash of the local group's world ranks and the
 	 * tag; second: the same for the remote group, or 0. */
 	WEFT_MPI_GROUPED,
-	/* An intercommunicator to another job, collective over the parent: from spawn, */
+	/* An intercommunicator to another job, collective over the parent: from spawn (first word
+	 * here and in the next: the spawning root's world rank plus 1, or 0 if unknown), */
 	WEFT_MPI_SPAWNED,
 	/* from MPI_Comm_get_parent (with no parent word), */
 	WEFT_MPI_SPAWNER,

@@ -10,6 +10,7 @@ static const size_t field_sizes[] = {
 	[WEFT_DEFINE_NAME] = sizeof(struct weft_name_definition),
 	[WEFT_DEFINE_MODULE] = sizeof(struct weft_module_definition),
 	[WEFT_DEFINE_RANK] = sizeof(struct weft_rank_definition),
+	[WEFT_DEFINE_FILTER] = sizeof(struct weft_filter_definition),
 	[WEFT_DEFINE_EXIT] = sizeof(struct weft_exit_definition),
 };
 
@@ -99,6 +100,7 @@ static void take_definition(struct weft_journal *journal, uint32_t type, const v
 {
 	const struct weft_name_definition *name = fields;
 	const struct weft_module_definition *module = fields;
+	const struct weft_filter_definition *filter = fields;
 
 	switch (type) {
 	case WEFT_DEFINE_PROCESS:
@@ -122,6 +124,11 @@ static void take_definition(struct weft_journal *journal, uint32_t type, const v
 		break;
 	case WEFT_DEFINE_NOTE:
 		g_ptr_array_add(journal->notes, (void *)fields);
+		break;
+	case WEFT_DEFINE_FILTER:
+		if (filter->kind <= WEFT_FILTER_RANKS)
+			journal->filters[filter->kind] = weft_definition_text(filter);
+		journal->excluded |= filter->excludes_process != 0;
 		break;
 	default:
 		journal->exit = fields;

@@ -29,6 +29,8 @@ struct weft_journal {
 	const struct weft_rank_definition *rank; /* NULL unless MPI got started */
 	const struct weft_exit_definition *exit;
 	bool finalized;
+	const char *filters[WEFT_FILTER_RANKS + 1]; /* NULL where not in force */
+	bool excluded;
 	GPtrArray *names;   /* by id; NULL where lost */
 	GPtrArray *modules; /* weft_module_definitions, likewise */
 	GPtrArray *notes;

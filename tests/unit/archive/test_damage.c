@@ -1,7 +1,7 @@
 #include "fixture.h"
 
+#include "archive/codec.h"
 #include "archive/message_writer.h"
-#include "archive/store.h"
 #include "archive/track_writer.h"
 
 #include <fcntl.h>
@@ -31,13 +31,8 @@ static void fill(struct fixture *fixture, int spans)
 static bool reads_whole(const char *path, GError **error)
 {
 	struct weft_archive *archive = weft_archive_open(path, error);
-	g_autofree void *rows = g_malloc(WEFT_BLOCK_BYTES);
-	bool whole = archive;
+	bool whole = archive && weft_archive_verify(archive, error);
 
-	for (guint i = 0; whole && i < archive->store->blocks->len; i++)
-		whole = weft_store_load(
-			archive->store,
-			&g_array_index(archive->store->blocks, struct weft_block, i), rows, error);
 	weft_archive_close(archive);
 	return whole;
 }
