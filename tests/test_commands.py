@@ -14,7 +14,7 @@ import pytest
 from harness import (ANNOTATION_FLAGS, BUILD, MPIS, PROGRAMS, WEFT, Trace, compile_program, record,
                      run, weft)
 
-NAMES = ["=1+2", "@SUM(A1)", " -3", 'a,"b"\nc', "\033[2Jgone", "d\u202ee", "日本語", "back\\slash"]
+NAMES = ["=1+2", "@SUM(A1)", " -3", 'a,"b"\nc', "\033[2Jgone", "d\u200fe", "日本語", "back\\slash"]
 VALUES = [0, -0.0, 0.1, -2.5, 1 / 3, 1e-300, 5e-324, sys.float_info.max, 2.0 ** 53, "NaN",
           "Infinity", "-Infinity"]
 TABLES = [["profile"], *(["profile", "--by", by] for by in ["rank", "thread", "site"]),
@@ -208,11 +208,11 @@ def test_windows_and_ranks(ring):
 def test_names_stay_text(annotated):
     assert [row["name"] for row in rows(annotated, "dump", "events")] == NAMES
     assert [row["name"] for row in annotated.dump("events")] == [
-        "'=1+2", "'@SUM(A1)", "' -3", 'a,"b"\nc', "\\x1b[2Jgone", "d\\u202ee", "日本語", "back\\slash"]
+        "'=1+2", "'@SUM(A1)", "' -3", 'a,"b"\nc', "\\x1b[2Jgone", "d\\u200fe", "日本語", "back\\slash"]
     for command in TABLES:
         for style in [[], ["--csv"], ["--json"]]:
-            assert not re.search("[\0\033\u202e]", weft(*command, *style, annotated.path).stdout)
-    assert not re.search("[\033\u202e]", annotated.errors)
+            assert not re.search("[\0\033\u200f]", weft(*command, *style, annotated.path).stdout)
+    assert not re.search("[\033\u200f]", annotated.errors)
     assert len(weft("dump", "events", annotated.path).stdout.splitlines()) == 1 + len(NAMES)
 
 

@@ -131,6 +131,22 @@ def test_a_killed_job_keeps_its_events(mpi, victim):
                                         ("receive", "1", "0", "98", "")]
 
 
+def test_the_program_outlives_a_killed_weft(counter):
+    with started(WEFT, "record", "-o", "t", counter, int(signal.SIGUSR1)) as process:
+        assert process.stdout.readline() == "ready\n"
+        process.kill()
+        os.killpg(process.pid, signal.SIGUSR1)
+        assert process.communicate(timeout=40)[0] == "1\n"
+    assert Trace("t").calls() == {"waiting": 1} and os.listdir("t") == ["trace.weft"]
+
+
+def test_a_failure_to_pack_keeps_the_status_and_the_journals(annotated):
+    script = f"{annotated}; prlimit --pid $PPID --fsize=600; exit 3"
+    errors = record("sh", "-c", script, status=3).errors
+    assert "File too large" in errors and "journals are kept" in errors
+    assert Trace("run.weft").calls()["recursive"] == 5
+
+
 def test_a_reader_does_not_seal_a_run_between_two_programs(annotated):
     trace = record("sh", "-c", f"{annotated} && {WEFT} info run.weft && {annotated}")
     assert trace.info()["processes"] == 2

@@ -7,15 +7,7 @@
 #include <weft/weft.h>
 
 static const char *const names[] = {
-	"=1+2",
-	"@SUM(A1)",
-	" -3",
-	"a,\"b\"\nc",
-	"\033[2Jgone",
-	"d\xe2\x80\xae"
-	"e",
-	"日本語",
-	"back\\slash",
+	"=1+2", "@SUM(A1)", " -3", "a,\"b\"\nc", "\033[2Jgone", "d\u200fe", "日本語", "back\\slash",
 };
 
 static const double values[] = {
