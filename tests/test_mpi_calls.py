@@ -72,7 +72,7 @@ def test_calls_in_callbacks_show_and_escapes_are_noticed(mpi):
         ("Reduce_local", "Type_size"): 1, ("Waitall", "Status_set_cancelled"): 1,
         ("Waitall", "Waitall"): 1}
     calls = trace.calls()
-    assert [calls[f"MPI_{name}"] for name in ("Ssend", "Is_thread_main", "Query_thread")] == [2, 1, 1]
+    assert (calls["MPI_Ssend"], calls["MPI_Is_thread_main"], calls["MPI_Query_thread"]) == (2, 1, 1)
     assert messages(trace) == parse_messages("0>0:1:0*25 0>0:2:0*25")
 
 
@@ -110,6 +110,13 @@ def test_the_shim_is_silent_when_nothing_records(mpi):
 def test_weak_mpi_initialized_hears_no_until_there_is_mpi(mpi):
     program = compile_program("mpi/weak.c")
     assert record(*mpi.launcher(1), program, library_of(mpi)).output == "0\n0\n1\n"
+
+
+def test_a_function_that_no_library_has_fails_with_a_reason():
+    script = "import ctypes; print(ctypes.CDLL(None).MPI_Finalize())"
+    trace = record("/usr/bin/python3", "-c", script)
+    assert trace.output == "16\n"
+    assert "called MPI_Finalize, which none of its libraries has" in trace.errors
 
 
 def test_mpi_initialised_past_the_shim(mpi):

@@ -87,6 +87,11 @@ def test_every_send_mode(mpi):
         [(0, 1, tag, 4 * tag) for tag in forth] + [(1, 0, tag, 4 * tag) for tag in back])
 
 
+def test_mpichs_unset_isendrecv_status_is_warned_of():
+    trace = trace_program(MPIS["mpich"], "modes.c", 2, "-DEXCHANGE_TAG=MPI_ANY_TAG")
+    assert any("MPI_Isendrecv with a wildcard" in text for text in trace.info()["warnings"])
+
+
 def test_calls_fail_as_they_do_untraced(mpi):
     trace = trace_program(mpi, "failures.c", 1)
     assert trace.output == run(*mpi.launcher(1), "./failures").stdout
@@ -107,3 +112,9 @@ def test_a_pause_does_not_spoil_pairing(mpi):
     assert [sizes[end] for end in received] == [4, 12, 16]
     assert trace.calls() == {"MPI_Init": 2, "MPI_Comm_rank": 2, "MPI_Pcontrol": 6, "MPI_Send": 4,
                              "MPI_Recv": 3, "MPI_Barrier": 2, "MPI_Finalize": 2}
+
+
+def test_sizes_over_2_gib(mpi):
+    trace = trace_program(mpi, "huge.c", 2)
+    assert messages(trace) == {(0, 1, 0, 2049 << 20): 1}
+    assert [int(row["bytes_sent"]) for row in trace.dump("collectives")] == [2049 << 20] * 2

@@ -13,15 +13,15 @@ set(generate ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/generator/gene
 
 # A probe sees the MPI's header but is not linked to its library, whose soname differs between
 # builds of one ABI: loading the probe must never bring in a second MPI.
-function(weft_add_mpi_probe target header)
+function(weft_add_mpi_probe target header definitions)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target})
   set(standard ${CMAKE_CURRENT_SOURCE_DIR}/probe/standard.h)
   get_filename_component(include ${header} DIRECTORY)
   file(MAKE_DIRECTORY ${folder})
   add_custom_command(
     OUTPUT ${folder}/mpi.i ${folder}/functions.h ${folder}/wrappers.c
-    COMMAND ${CMAKE_C_COMPILER} -E -P -dD -w -std=gnu11 -isystem ${include} -x c ${standard}
-            -o ${folder}/mpi.i
+    COMMAND ${CMAKE_C_COMPILER} -E -P -dD -w -std=gnu11 -isystem ${include} ${definitions}
+            -x c ${standard} -o ${folder}/mpi.i
     COMMAND ${generate} ${folder} probe ${folder}/mpi.i
     DEPENDS ${header} ${standard} ${generator}
     VERBATIM)
@@ -32,6 +32,7 @@ function(weft_add_mpi_probe target header)
               probe/lifecycle.c)
   add_dependencies(${target} ${target}-generated)
   add_dependencies(weft-mpi ${target}-generated)
+  target_compile_definitions(${target} PRIVATE ${definitions})
   target_include_directories(${target} PRIVATE ${folder})
   target_include_directories(${target} SYSTEM PRIVATE ${include})
   # Vectorised, the comparison of a shape reloads words just stored, and stalls. -O3 only makes
@@ -70,7 +71,7 @@ foreach(compiler IN LISTS compilers)
     get_filename_component(stem ${mpi_library} NAME_WE)
     set(target weft-mpi-${number}-${stem})
     message(STATUS "MPI probe for ${compiler}: ${mpi_library}")
-    weft_add_mpi_probe(${target} ${mpi_header})
+    weft_add_mpi_probe(${target} ${mpi_header} "${mpi_definitions}")
     list(APPEND headers ${CMAKE_CURRENT_BINARY_DIR}/${target}/mpi.i)
     list(APPEND catalog --probe lib${target}.so ${mpi_library}
          ${CMAKE_CURRENT_BINARY_DIR}/${target}/mpi.i)

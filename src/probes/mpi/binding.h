@@ -3,11 +3,19 @@
 #pragma once
 
 #include "recorder/export.h"
+#include "recorder/recorder.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#define WEFT_MPI_COMPLAIN_ONCE(...)                                                                \
+	do {                                                                                       \
+		static atomic_flag complained = ATOMIC_FLAG_INIT;                                  \
+		if (!atomic_flag_test_and_set(&complained))                                        \
+			weft_recorder_complain(__VA_ARGS__);                                       \
+	} while (0)
 
 /* Stands for a function of any type. */
 typedef void (*weft_mpi_code)(void);

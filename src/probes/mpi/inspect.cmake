@@ -1,5 +1,5 @@
-# weft_inspect_mpi(COMPILER) asks an MPI compiler wrapper for the mpi.h and the shared library that
-# it uses, and sets mpi_header and mpi_library. Where it cannot tell, mpi_problem says why.
+# weft_inspect_mpi(COMPILER) asks an MPI compiler wrapper what it uses, and sets mpi_header,
+# mpi_definitions and mpi_library. Where it cannot tell, mpi_problem says why.
 function(weft_inspect_mpi compiler)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/inspect)
   file(WRITE ${folder}/main.c "#include <mpi.h>\nint main(void) { return PMPI_Finalize(); }\n")
@@ -12,6 +12,12 @@ function(weft_inspect_mpi compiler)
     return()
   endif()
   set(mpi_header ${CMAKE_MATCH_1} PARENT_SCOPE)
+
+  # One mpi.h may serve two ABIs, as MPICH's does with -DMPI_ABI.
+  execute_process(COMMAND ${compiler} -show OUTPUT_VARIABLE output ERROR_QUIET)
+  string(REGEX MATCHALL " -D[A-Z_]*MPI[^ \n]*" definitions "${output}")
+  list(TRANSFORM definitions STRIP)
+  set(mpi_definitions "${definitions}" PARENT_SCOPE)
 
   execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C
                           ${compiler} main.c -o main -Wl,--trace-symbol=PMPI_Finalize

@@ -5,6 +5,10 @@
 #define WORLD MPI_COMM_WORLD
 #define TO_1(tag) data, tag, MPI_INT, 1, tag, WORLD
 
+#ifndef EXCHANGE_TAG
+#define EXCHANGE_TAG 18
+#endif
+
 enum {
 	MODES = 12,
 	ROOM = 64
@@ -74,7 +78,7 @@ static void newer_modes(int rank)
 	MPI_Isendrecv(data, 17, MPI_INT, peer, 17, received, ROOM, MPI_INT, peer, 17, WORLD,
 		      &request);
 	MPI_Wait(&request, MPI_STATUS_IGNORE);
-	MPI_Isendrecv_replace(data, 18, MPI_INT, peer, 18, peer, 18, WORLD, &request);
+	MPI_Isendrecv_replace(data, 18, MPI_INT, peer, 18, peer, EXCHANGE_TAG, WORLD, &request);
 	MPI_Wait(&request, MPI_STATUS_IGNORE);
 	if (rank == 0) {
 		MPI_Send_c(TO_1(19));

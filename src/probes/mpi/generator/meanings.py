@@ -168,11 +168,17 @@ def connected(origin: str) -> Meaning:
                       "port)")
 
 
+def immediate_exchange(family: str) -> Meaning:
+    meaning = TRANSFERS[family].requesting("0")
+    return replace(meaning, before=(*meaning.before, "weft_mpi_doubt_wildcards(from, from_tag)"))
+
+
 PARTED = on_success("parent", "weft_mpi_comm_parted(&call, *made, parent)")
 WAITS = Meaning(after=(WAITED, LEAVE))
 INIT = on_success("", "weft_mpi_world_started(&call)")
 
 OTHERS: Dict[str, Meaning] = {
+    **{f"i{name}": immediate_exchange(name) for name in ("sendrecv", "sendrecv_replace")},
     "psend_init": partitioned("_ partitions count type to tag comm",
                               send("(MPI_Count)((uint64_t)partitions * (uint64_t)count)")),
     "precv_init": partitioned("_ _ _ _ from tag comm", RECEIVE),
@@ -197,7 +203,8 @@ OTHERS: Dict[str, Meaning] = {
 
     **{name: made("parent") for name in (
         "comm_dup", "comm_dup_with_info", "cart_create", "graph_create", "dist_graph_create",
-        "dist_graph_create_adjacent", "intercomm_merge")},
+        "dist_graph_create_adjacent", "intercomm_merge", "stream_comm_create",
+        "stream_comm_create_multiplex")},
     **{name: made("parent", "COPIED", leave=LEAVE_REQUEST)
        for name in ("comm_idup", "comm_idup_with_info")},
     "comm_split": made("parent colour", word="(uint64_t)colour"),

@@ -15,7 +15,7 @@ FREQUENT = {f"MPI_{name}" for name in (
     "Allreduce", "Barrier", "Bcast", "Reduce")}
 
 # The wait function of MPICH's extended requests takes a double, which the thunks would not keep.
-CALLBACK = re.compile(r"(?!MPIX_Grequest_wait_function)\w+_(function|function_c|fn) \*")
+CALLBACK = re.compile(r"(?!MPIX_Grequest_wait_function)\w+_(function|function_[cx]|fn) \*")
 
 
 def name_parameter(parameter: Parameter, index: int, listed: List[str]) -> str:
@@ -65,14 +65,18 @@ def wrapper(function: Function) -> str:
 """
 
 
+def table_row(name: str) -> str:
+    code = HAND_WRITTEN.get(name, f"wrap_{name}")
+    return f'\t{{.name = "{name}", .wrapper = (weft_mpi_code){code}}},'
+
+
 def wrappers_source(header: Header) -> List[str]:
     return [
         *(f'#include "probes/mpi/probe/{name}.h"' for name in INCLUDES),
         "",
         *(wrapper(function) for function in header.functions if function.name not in HAND_WRITTEN),
         "struct weft_mpi_function weft_mpi_functions[WEFT_FUNCTION_COUNT] = {",
-        *(f'\t{{.name = "{name}", .wrapper = (weft_mpi_code){HAND_WRITTEN.get(name, "wrap_" + name)}'
-          "}," for name in (function.name for function in header.functions)),
+        *(table_row(function.name) for function in header.functions),
         "};",
     ]
 

@@ -6,13 +6,12 @@
 
 static void *reserve(struct weft_mpi_batch *batch, const struct weft_mpi_call *call, size_t size)
 {
-	static atomic_flag complained = ATOMIC_FLAG_INIT;
 	/* Inside a callback, the call around this one may be using the thread's scratch. */
 	void *memory = weft_scratch_reserve(
 		call->depth ? &batch->own_scratch : &call->thread->scratch, size);
 
-	if (!memory && !atomic_flag_test_and_set(&complained))
-		weft_recorder_complain("out of memory: some completions of MPI requests are not "
+	if (!memory)
+		WEFT_MPI_COMPLAIN_ONCE("out of memory: some completions of MPI requests are not "
 				       "recorded");
 	return memory;
 }

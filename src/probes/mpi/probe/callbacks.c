@@ -58,8 +58,6 @@ static any_callback *const thunks[THUNKS] = {EVERY_THUNK(NAME_THUNK)};
 
 weft_mpi_code weft_mpi_callback_wrap(weft_mpi_code callback)
 {
-	static atomic_flag complained = ATOMIC_FLAG_INIT;
-
 	if ((uintptr_t)callback < FIRST_ADDRESS)
 		return callback;
 	for (unsigned i = 0; i < THUNKS; i++) {
@@ -69,10 +67,8 @@ weft_mpi_code weft_mpi_callback_wrap(weft_mpi_code callback)
 		    holder == callback)
 			return (weft_mpi_code)thunks[i];
 	}
-	if (!atomic_flag_test_and_set(&complained))
-		weft_recorder_complain(
-			"the program has given MPI more than %d different callbacks: "
-			"MPI calls made in the later ones are not recorded",
-			THUNKS);
+	WEFT_MPI_COMPLAIN_ONCE("the program has given MPI more than %d different callbacks: "
+			       "MPI calls made in the later ones are not recorded",
+			       THUNKS);
 	return callback;
 }

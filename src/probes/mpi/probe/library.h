@@ -26,7 +26,7 @@ extern struct weft_mpi_function weft_mpi_functions[WEFT_FUNCTION_COUNT]
 	X(ompi_mpi_comm_world)                                                                     \
 	X(ompi_mpi_datatype_null)                                                                  \
 	X(ompi_request_null)
-#define WEFT_MPI_GLOBAL_FIELD(name) void *name;
+#define WEFT_MPI_GLOBAL_FIELD(name) void *(name);
 
 extern struct weft_mpi_globals {
 	WEFT_MPI_GLOBALS(WEFT_MPI_GLOBAL_FIELD)

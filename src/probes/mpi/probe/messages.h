@@ -31,6 +31,20 @@ static inline void weft_mpi_add_receive(const struct weft_mpi_call *call, MPI_Co
 		      weft_mpi_envelope(source, tag));
 }
 
+/* MPICH, as of 5.0, leaves the status of an MPI_Isendrecv unset, so a wildcard stays unresolved. */
+static inline void weft_mpi_doubt_wildcards(int source, int tag)
+{
+#ifdef MPICH_NUMVERSION
+	if (source != MPI_PROC_NULL && (source == MPI_ANY_SOURCE || tag == MPI_ANY_TAG))
+		WEFT_MPI_COMPLAIN_ONCE("MPICH does not tell what an MPI_Isendrecv with a wildcard "
+				       "received: messages in its communicator may be unmatched or "
+				       "wrongly paired");
+#else
+	(void)source;
+	(void)tag;
+#endif
+}
+
 static inline void weft_mpi_leave_received(const struct weft_mpi_call *call, int result,
 					   const MPI_Status *status)
 {

@@ -45,6 +45,13 @@ static weft_mpi_code stand_in(const char *name)
 {
 	if (strcmp(name, "MPI_Initialized") == 0 || strcmp(name, "MPI_Finalized") == 0)
 		return (weft_mpi_code)answer_no;
+	if (weft_recorder_enabled())
+		WEFT_MPI_COMPLAIN_ONCE(
+			"the program called %s, which none of its libraries has, so the call "
+			"fails. If it tests for that function at run time, it has found Weft's: "
+			"build Weft with -DWEFT_FIND_MPI=OFF -DWEFT_MPI_COMPILERS=<the program's "
+			"mpicc>",
+			name);
 	return (weft_mpi_code)fail;
 }
 
