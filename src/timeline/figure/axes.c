@@ -8,6 +8,8 @@ enum {
 	LEAST_LABEL_SIZE = 8,
 	SPARSE_LABEL_DISTANCE = 22, /* where not every row can have one */
 	TICK_LENGTH = 4,
+	RULER_HEIGHT = 28,
+	CAPTION_HEIGHT = 16,
 };
 
 static const struct weft_text_style row_style = {
@@ -56,7 +58,15 @@ void weft_plot_draw_row_labels(const struct weft_plot *plot)
 	}
 }
 
-double weft_plot_draw_ruler(const struct weft_plot *plot)
+uint32_t weft_ruler_height(const struct weft_view *view)
+{
+	struct weft_ruler ruler = weft_ruler_lay_out(view->from, view->to, view->columns);
+
+	g_array_unref(ruler.ticks);
+	return RULER_HEIGHT + (*ruler.origin ? CAPTION_HEIGHT : 0);
+}
+
+void weft_plot_draw_ruler(const struct weft_plot *plot)
 {
 	const struct weft_text_style style = {
 		.size = WEFT_TEXT_SIZE, .colour = WEFT_INK, .anchor = WEFT_ANCHOR_MIDDLE};
@@ -80,11 +90,10 @@ double weft_plot_draw_ruler(const struct weft_plot *plot)
 	}
 	g_array_unref(ruler.ticks);
 	if (!*ruler.origin)
-		return y + 26;
+		return;
 
 	g_autofree char *caption = g_strconcat("time after ", ruler.origin, NULL);
 
-	weft_drawing_text(drawing, &style, plot->left + view->columns / 2.0, y + 29, INFINITY,
-			  caption);
-	return plot->top + plot->height + WEFT_RULER_HEIGHT;
+	weft_drawing_text(drawing, &style, plot->left + view->columns / 2.0,
+			  y + 13 + CAPTION_HEIGHT, INFINITY, caption);
 }

@@ -121,20 +121,24 @@ static bool draw(struct weft_plot *plot, const struct weft_figure_request *reque
 
 	double labels = MIN(weft_lanes_label_width(plot->view.lanes), request->width / 4.0);
 	double legend =
-		weft_legend_height(plot, request->height ? request->height / 5.0 : INFINITY);
-	uint32_t frame = TITLE_HEIGHT + WEFT_RULER_HEIGHT + (uint32_t)legend + BOTTOM_MARGIN;
+		weft_legend_height(plot, request->height ? request->height / 3.5 : INFINITY);
 
 	plot->top = TITLE_HEIGHT;
 	plot->left = WEFT_MARGIN + (uint32_t)ceil(labels);
 	plot->view.columns = request->width - plot->left - RIGHT_MARGIN;
+
+	uint32_t ruler = weft_ruler_height(&plot->view);
+	uint32_t frame = TITLE_HEIGHT + ruler + (uint32_t)legend + BOTTOM_MARGIN;
+
 	fit_rows(plot, request->height ? request->height - frame : 0);
 
 	draw_title(plot, request->title);
 	weft_plot_draw_row_labels(plot);
+	weft_plot_draw_ruler(plot);
 	if (!draw_rows(plot, error))
 		return false;
 
-	double bottom = weft_plot_draw_legend(plot, weft_plot_draw_ruler(plot), legend);
+	double bottom = weft_plot_draw_legend(plot, plot->top + plot->height + ruler, legend);
 
 	if (!request->height)
 		plot->drawing->height = (uint32_t)bottom + BOTTOM_MARGIN;

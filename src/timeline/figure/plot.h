@@ -65,12 +65,8 @@ void weft_draw_mark(struct weft_drawing *drawing, struct weft_point top, uint32_
 /* axes.c. The first gives the width that the row labels want. */
 double weft_lanes_label_width(const struct weft_lanes *lanes);
 void weft_plot_draw_row_labels(const struct weft_plot *plot);
-/* Gives the y below the ruler, which is at most WEFT_RULER_HEIGHT below the plot. */
-double weft_plot_draw_ruler(const struct weft_plot *plot);
-
-enum {
-	WEFT_RULER_HEIGHT = 44
-};
+uint32_t weft_ruler_height(const struct weft_view *view);
+void weft_plot_draw_ruler(const struct weft_plot *plot);
 
 /* legend.c. The first gives a height that is enough before the plot is drawn; the second, which
  * keeps within that height, the y below the legend. */

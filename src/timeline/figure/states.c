@@ -12,11 +12,13 @@ enum {
 	WIDE = 3,            /* columns */
 	WIDEST_LABEL = 300,  /* pixels */
 	SHORTEST_LABEL = 90, /* below this, a name is given whole or not at all */
+	NARROWEST_LABEL = 14,
 	LABEL_PADDING = 3,
 };
 
 struct row {
-	GArray *cells; /* NULL in a thin row; only the wide ones once there are too many */
+	GArray *cells;     /* NULL in a thin row; only the wide ones once there are too many */
+	GArray *stretches; /* for labels; NULL in a thin row */
 	uint32_t unfinished;
 	double unfinished_from;
 };
@@ -76,6 +78,7 @@ static void paint_row(struct job *job, uint32_t index, const struct weft_columns
 
 	weft_raster_stack(job->image, (uint32_t)band.top, (uint32_t)(band.bottom - band.top), cells,
 			  job->plot->palette);
+	row->stretches = weft_cells_find_stretches(cells, NARROWEST_LABEL);
 	if (account(job, columns, cells->len))
 		keep_wide(cells, WIDE);
 	row->cells = g_array_new(FALSE, FALSE, sizeof(struct weft_cell));
@@ -156,14 +159,12 @@ static void draw_labels(const struct weft_plot *plot, uint32_t row, const GArray
 			struct weft_drawing *labels)
 {
 	struct weft_band band = weft_plot_band(plot, row);
-	double height = band.bottom - band.top;
-	double bottom = plot->top + band.bottom;
 
 	for (guint i = 0; i < cells->len; i++) {
 		const struct weft_cell *cell = &g_array_index(cells, struct weft_cell, i);
 		const struct weft_state *state = &plot->palette->states[cell->state];
-		struct weft_point from = {plot->left + cell->left, bottom - cell->high * height};
-		struct weft_point to = {plot->left + cell->right, bottom - cell->low * height};
+		struct weft_point from = {plot->left + cell->left, plot->top + band.top};
+		struct weft_point to = {plot->left + cell->right, plot->top + band.bottom};
 
 		if (cell->state < plot->palette->outside)
 			draw_label(labels, from, to, state->name, state->colour, false);
@@ -208,8 +209,8 @@ static void draw_rows(struct job *job, struct weft_drawing *labels)
 			draw_boxes(plot, i, row->cells, all_vectors ? 1 : 0);
 		if (row->unfinished != WEFT_NONE)
 			draw_unfinished(plot, i, row, labels);
-		if (row->cells)
-			draw_labels(plot, i, row->cells, labels);
+		if (row->stretches)
+			draw_labels(plot, i, row->stretches, labels);
 	}
 }
 
@@ -228,9 +229,10 @@ bool weft_plot_draw_states(struct weft_plot *plot, struct weft_drawing *labels, 
 
 	if (ok)
 		draw_rows(&job, labels);
-	for (uint32_t i = 0; i < count; i++)
-		if (job.rows[i].cells)
-			g_array_unref(job.rows[i].cells);
+	for (uint32_t i = 0; i < count; i++) {
+		g_clear_pointer(&job.rows[i].cells, g_array_unref);
+		g_clear_pointer(&job.rows[i].stretches, g_array_unref);
+	}
 	g_mutex_clear(&job.lock);
 	g_free(job.image);
 	g_free(job.rows);

@@ -105,3 +105,25 @@ GArray *weft_cells_lay_out(const struct weft_columns *columns)
 	}
 	return cells;
 }
+
+GArray *weft_cells_find_stretches(const GArray *cells, float width)
+{
+	GArray *stretches = g_array_new(FALSE, FALSE, sizeof(struct weft_cell));
+	struct weft_cell stretch = {.high = 1, .state = WEFT_NONE};
+
+	for (guint i = 0; i <= cells->len; i++) {
+		struct weft_cell cell = i < cells->len ? g_array_index(cells, struct weft_cell, i)
+						       : (struct weft_cell){.left = -1, .high = 1};
+
+		if (cell.low > 0.25F || cell.high < 0.75F)
+			continue;
+		if (cell.state != stretch.state || cell.left != stretch.right) {
+			if (stretch.right - stretch.left >= width)
+				g_array_append_val(stretches, stretch);
+			stretch.state = cell.state;
+			stretch.left = cell.left;
+		}
+		stretch.right = cell.right;
+	}
+	return stretches;
+}

@@ -169,7 +169,7 @@ static void consider(struct choice *choice, uint32_t colour)
 
 uint32_t weft_colour_choose(const char *name, const uint32_t *taken, uint32_t count)
 {
-	static const uint32_t levels[] = {0x28, 0x50, 0x78, 0xa0, 0xc0, 0xe0};
+	static const uint32_t levels[] = {0x48, 0x64, 0x80, 0x9c, 0xb8, 0xd4};
 	const uint32_t n = G_N_ELEMENTS(levels);
 	const uint32_t *family = shades[weft_family_of(name)];
 	struct choice choice = {.taken = taken, .count = count, .clearance = -1};

@@ -114,6 +114,8 @@ static char *make_label(const struct tree *tree, const struct weft_lane *lane, G
 			g_string_append_printf(label, " / thread %u", location->thread);
 		else if (location->kind == WEFT_LOCATION_GROUP)
 			g_string_append_printf(label, " / %s", name);
+	} else if (is_thread && has_parent && tree->nodes[location->parent].children == 1) {
+		g_string_append(label, name_of(archive, location->parent));
 	} else {
 		if (has_parent && (is_thread || g_hash_table_contains(shared, name)))
 			g_string_append_printf(label, "%s / ", name_of(archive, location->parent));

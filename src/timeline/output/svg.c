@@ -55,9 +55,10 @@ static void add_text(GString *svg, const struct weft_shape *shape)
 	add_number(svg, "<text x=\"", shape->points[0].x);
 	add_number(svg, "\" y=\"", shape->points[0].y);
 	add_number(svg, "\" font-size=\"", shape->style.size);
-	g_string_append_printf(svg, "\" fill=\"#%06x\"%s%s>%s", shape->colour,
+	g_string_append_printf(svg, "\" fill=\"#%06x\"%s%s%s>%s", shape->colour,
 			       anchors[shape->style.anchor],
-			       shape->style.bold ? " font-weight=\"bold\"" : "", escaped);
+			       shape->style.bold ? " font-weight=\"bold\"" : "",
+			       shape->aside ? " xml:space=\"preserve\"" : "", escaped);
 	if (shape->aside) {
 		g_autofree char *aside = g_markup_printf_escaped("<tspan fill=\"#%06x\">%s</tspan>",
 								 WEFT_ASIDE_COLOUR, shape->aside);

@@ -103,6 +103,26 @@ static void dense_spans_stack_by_share_in_order_of_family(void **state G_GNUC_UN
 	clear(&row);
 }
 
+static void a_brief_interruption_does_not_break_a_label(void **state G_GNUC_UNUSED)
+{
+	struct sketch sketch = sketch_begin(NULL);
+	struct weft_track_writer track =
+		sketch_track(&sketch, sketch_rank(&sketch, 0, 0, 1000), NULL);
+
+	for (int64_t time = 0; time < 1000; time += 50)
+		sketch_span(&track, sketch_place(&sketch, "MPI_Test", WEFT_NONE), time + 1,
+			    time + 50);
+	weft_track_writer_close(&track, 1000);
+
+	struct row row = lay_out(&sketch, 0, 1000, 100);
+	g_autoptr(GArray) cells = row.cells;
+
+	row.cells = weft_cells_find_stretches(cells, 20);
+	assert_int_equal(row.cells->len, 1);
+	expect_cell(&row, 0, "MPI_Test", 0, 100, 0, 1);
+	clear(&row);
+}
+
 static void merged_lanes_weigh_the_same(void **state G_GNUC_UNUSED)
 {
 	struct sketch sketch = sketch_begin(NULL);
@@ -264,6 +284,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(wide_spans_keep_their_edges_late_in_a_run),
 		cmocka_unit_test(dense_spans_stack_by_share_in_order_of_family),
+		cmocka_unit_test(a_brief_interruption_does_not_break_a_label),
 		cmocka_unit_test(merged_lanes_weigh_the_same),
 		cmocka_unit_test(every_column_has_the_true_areas),
 		cmocka_unit_test(the_innermost_unfinished_span_is_reported),
