@@ -156,7 +156,9 @@ static void draw_states(const struct weft_plot *plot, struct flow *flow, int lin
 
 	for (; shown < list->len; shown++) {
 		/* What nobody can see in the picture is not worth another line. */
-		int last_line = entries[shown].weight < VISIBLE_AREA ? flow->line : lines - 1;
+		bool can_stop = flow->x + OVERFLOW_WIDTH - ENTRY_GAP <= flow->right;
+		int last_line =
+			entries[shown].weight < VISIBLE_AREA && can_stop ? flow->line : lines - 1;
 
 		if (!place(flow, &entries[shown], widest, last_line,
 			   shown + 1 < list->len ? OVERFLOW_WIDTH : 0))

@@ -113,11 +113,13 @@ GArray *weft_cells_find_stretches(const GArray *cells, float width)
 
 	for (guint i = 0; i <= cells->len; i++) {
 		struct weft_cell cell = i < cells->len ? g_array_index(cells, struct weft_cell, i)
-						       : (struct weft_cell){.left = -1, .high = 1};
+						       : (struct weft_cell){0, 1, 0, 1, WEFT_NONE};
+		bool goes_on = cell.state == stretch.state && cell.left - stretch.right < 1;
+		bool is_sliver = cell.right - cell.left < 1;
 
-		if (cell.low > 0.25F || cell.high < 0.75F)
+		if (cell.low > 0.25F || cell.high < 0.75F || (is_sliver && !goes_on))
 			continue;
-		if (cell.state != stretch.state || cell.left != stretch.right) {
+		if (!goes_on) {
 			if (stretch.right - stretch.left >= width)
 				g_array_append_val(stretches, stretch);
 			stretch.state = cell.state;

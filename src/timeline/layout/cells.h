@@ -14,5 +14,6 @@ struct weft_cell {
 GArray *weft_cells_lay_out(const struct weft_columns *columns);
 
 /* Where a label can go: the stretches, at least `width` wide, in which one state holds the middle
- * half of the row. Each is given as a cell of full height, in an array that the caller frees. */
+ * half of the row, slivers aside. Each is given as a cell of full height, in an array that the
+ * caller frees. */
 GArray *weft_cells_find_stretches(const GArray *cells, float width);

@@ -119,7 +119,7 @@ static void a_brief_interruption_does_not_break_a_label(void **state G_GNUC_UNUS
 
 	row.cells = weft_cells_find_stretches(cells, 20);
 	assert_int_equal(row.cells->len, 1);
-	expect_cell(&row, 0, "MPI_Test", 0, 100, 0, 1);
+	expect_cell(&row, 0, "MPI_Test", 0.1, 100, 0, 1);
 	clear(&row);
 }
 
