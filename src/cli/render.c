@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "launch/probes.h"
 #include "timeline/figure/figure.h"
 #include "timeline/output/encode.h"
 
@@ -53,7 +54,9 @@ static bool render(const char *trace, const char *output, struct weft_figure_req
 	if (!weft_picture_format_of(output, &format, error))
 		return false;
 
-	struct weft_archive *archive = weft_cli_open(trace, &request.selection, error);
+	g_autofree char *modules = weft_probes_folder(error);
+	struct weft_archive *archive =
+		modules ? weft_cli_open(trace, &request.selection, error) : NULL;
 
 	if (!archive)
 		return false;
@@ -66,7 +69,8 @@ static bool render(const char *trace, const char *output, struct weft_figure_req
 	request.scalable = format != WEFT_PICTURE_PNG;
 
 	struct weft_drawing *drawing = weft_figure_draw(archive, &request, error);
-	g_autoptr(GBytes) bytes = drawing ? weft_drawing_encode(drawing, format, error) : NULL;
+	g_autoptr(GBytes) bytes =
+		drawing ? weft_drawing_encode(drawing, format, modules, error) : NULL;
 
 	weft_drawing_free(drawing);
 	weft_archive_close(archive);

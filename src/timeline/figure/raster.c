@@ -20,7 +20,7 @@ static void paint_column(uint32_t column, const struct weft_cell *cell, const st
 void weft_raster_stack(struct weft_image *image, uint32_t top, uint32_t height, const GArray *cells,
 		       const struct weft_palette *palette)
 {
-	g_autofree struct weft_blend *blends = g_new(struct weft_blend, height);
+	struct weft_blend *blends = g_new(struct weft_blend, height);
 	const struct weft_cell *cell = &g_array_index(cells, struct weft_cell, 0);
 	const struct weft_cell *end = cell + cells->len;
 
@@ -31,6 +31,7 @@ void weft_raster_stack(struct weft_image *image, uint32_t top, uint32_t height, 
 		for (uint32_t y = 0; y < height; y++)
 			image->pixels[(top + y) * image->width + x] = weft_blend_colour(blends[y]);
 	}
+	g_free(blends);
 }
 
 void weft_raster_blend(struct weft_image *image, uint32_t line, const struct weft_columns *columns,

@@ -106,8 +106,8 @@ static bool book_ink(double *strips, double capacity, const struct weft_arrow *a
 static void thin(const struct weft_view *view, double row_height, GArray *candidates, GArray *shown)
 {
 	uint32_t strip_count = view->columns / STRIP_WIDTH + 1;
-	g_autofree double *strips = g_new0(double, strip_count);
-	g_autofree uint32_t *starts = g_new0(uint32_t, strip_count);
+	double *strips = g_new0(double, strip_count);
+	uint32_t *starts = g_new0(uint32_t, strip_count);
 	double capacity = INK_SHARE * STRIP_WIDTH * row_height * weft_view_rows(view);
 	bool crowded = candidates->len > MOST_ARROWS;
 
@@ -125,6 +125,8 @@ static void thin(const struct weft_view *view, double row_height, GArray *candid
 			++*started;
 		}
 	}
+	g_free(starts);
+	g_free(strips);
 }
 
 static bool holds_every_message(const struct weft_view *view)

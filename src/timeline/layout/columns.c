@@ -129,7 +129,7 @@ static void share_out(const struct weft_view *view, const struct weft_palette *p
 		      const struct gathering *gathering, struct weft_columns *columns)
 {
 	double per_ns = view->columns / (double)(view->to - view->from) / columns->lanes;
-	g_autofree double *sums = g_new0(double, palette->count);
+	double *sums = g_new0(double, palette->count);
 	struct weft_share *shares = g_new(struct weft_share, gathering->used + 2 * view->columns);
 	uint32_t count = 0;
 
@@ -167,20 +167,19 @@ static void share_out(const struct weft_view *view, const struct weft_palette *p
 	}
 	columns->first[view->columns] = count;
 	columns->shares = shares;
+	g_free(sums);
 }
 
 bool weft_columns_read(const struct weft_view *view, const struct weft_palette *palette,
 		       uint32_t row, struct weft_columns *columns, GError **error)
 {
 	uint32_t first_lane = row * view->lanes_per_row;
-	g_autofree uint32_t *heads = g_new0(uint32_t, view->columns);
-	g_autofree double *alive = g_new0(double, view->columns);
 	struct gathering gathering = {.of_region = palette->of_region,
 				      .links = g_new(struct link, 4 * (size_t)view->columns),
 				      .used = 1,
 				      .room = 4 * view->columns,
-				      .heads = heads,
-				      .alive = alive};
+				      .heads = g_new0(uint32_t, view->columns),
+				      .alive = g_new0(double, view->columns)};
 	bool ok = true;
 
 	*columns = (struct weft_columns){
@@ -195,6 +194,8 @@ bool weft_columns_read(const struct weft_view *view, const struct weft_palette *
 	if (ok)
 		share_out(view, palette, &gathering, columns);
 	g_free(gathering.links);
+	g_free(gathering.heads);
+	g_free(gathering.alive);
 	return ok;
 }
 

@@ -107,8 +107,8 @@ struct weft_palette *weft_palette_new(const struct weft_archive *archive)
 {
 	uint32_t regions = archive->counts[WEFT_REGIONS];
 	struct weft_palette *palette = g_new(struct weft_palette, 1);
-	g_autofree struct draft *drafts = g_new0(struct draft, regions + 1);
-	g_autofree uint32_t *renumbered = g_new0(uint32_t, regions + 1);
+	struct draft *drafts = g_new0(struct draft, regions + 1);
+	uint32_t *renumbered = g_new0(uint32_t, regions + 1);
 
 	palette->of_region = g_new0(uint32_t, regions + 1);
 
@@ -131,6 +131,8 @@ struct weft_palette *weft_palette_new(const struct weft_archive *archive)
 	palette->states[palette->outside] =
 		(struct weft_state){outside_name(drafts, count), OUTSIDE_COLOUR, 0};
 	palette->states[palette->absent] = (struct weft_state){"no record", ABSENT_COLOUR, 0};
+	g_free(renumbered);
+	g_free(drafts);
 	return palette;
 }
 

@@ -21,9 +21,10 @@ bool weft_picture_format_of(const char *path, enum weft_picture_format *format, 
 }
 
 /* Stays loaded, as Pango's types cannot be unregistered. */
-static const struct weft_painter *load_painter(GError **error)
+static const struct weft_painter *load_painter(const char *modules, GError **error)
 {
-	void *module = dlopen("$ORIGIN/../lib/weft/libweft-painter.so", RTLD_LAZY);
+	g_autofree char *path = g_build_filename(modules, "libweft-painter.so", NULL);
+	void *module = dlopen(path, RTLD_LAZY);
 	const struct weft_painter *painter = module ? dlsym(module, "weft_painter") : NULL;
 
 	if (!painter)
@@ -35,12 +36,12 @@ static const struct weft_painter *load_painter(GError **error)
 }
 
 GBytes *weft_drawing_encode(const struct weft_drawing *drawing, enum weft_picture_format format,
-			    GError **error)
+			    const char *modules, GError **error)
 {
 	if (format == WEFT_PICTURE_SVG)
 		return weft_svg_encode(drawing);
 
-	const struct weft_painter *painter = load_painter(error);
+	const struct weft_painter *painter = load_painter(modules, error);
 	g_autoptr(GByteArray) file = NULL;
 	const char *fault;
 

@@ -13,5 +13,6 @@ enum weft_picture_format {
 /* Tells the format by a file's ending. Fails with WEFT_ERROR_USAGE. */
 bool weft_picture_format_of(const char *path, enum weft_picture_format *format, GError **error);
 
+/* `modules` is the folder that holds the painter, which PNG and PDF need. */
 GBytes *weft_drawing_encode(const struct weft_drawing *drawing, enum weft_picture_format format,
-			    GError **error);
+			    const char *modules, GError **error);

@@ -119,8 +119,8 @@ GByteArray *weft_image_encode(const struct weft_image *image, size_t limit)
 		GUINT32_TO_BE(image->width), GUINT32_TO_BE(image->height), 8, PNG_TRUE_COLOUR, {0}};
 	uint32_t line_size = 1 + 3 * image->width;
 	g_autoptr(GByteArray) file = g_byte_array_new();
-	g_autofree uint8_t *filtered = g_malloc(line_size);
-	g_autofree uint32_t *black = g_new0(uint32_t, image->width);
+	uint8_t *filtered = g_malloc(line_size);
+	uint32_t *black = g_new0(uint32_t, image->width);
 	z_stream stream = {0};
 
 	if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) != Z_OK)
@@ -134,6 +134,8 @@ GByteArray *weft_image_encode(const struct weft_image *image, size_t limit)
 		compress_line(&stream, filtered, line_size, y + 1 == image->height, file);
 	}
 	deflateEnd(&stream);
+	g_free(filtered);
+	g_free(black);
 	append_chunk(file, "IEND", "", 0);
 	return file->len <= limit ? g_steal_pointer(&file) : NULL;
 }

@@ -38,12 +38,13 @@ int main(int argc, char **argv)
 	struct sketch sketch = sketch_begin(argv[1]);
 	uint32_t ranks = g_ascii_strtoull(argv[2], NULL, 10);
 	int64_t steps = g_ascii_strtoll(argv[3], NULL, 10);
-	g_autofree uint32_t *threads = g_new(uint32_t, ranks);
+	uint32_t *threads = g_new(uint32_t, ranks);
 
 	for (uint32_t rank = 0; rank < ranks; rank++)
 		threads[rank] = sketch_rank(&sketch, rank, 0, START + steps * STEP);
 	for (uint32_t rank = 0; rank < ranks; rank++)
 		write_rank(&sketch, threads, ranks, rank, steps);
 	weft_archive_close(sketch_finish(&sketch));
+	g_free(threads);
 	return 0;
 }
