@@ -22,6 +22,22 @@ struct weft_builder *weft_builder_new(const char *path, int64_t tick_ns, GError 
 	return builder;
 }
 
+struct weft_builder *weft_builder_new_survey(const char *path, int64_t tick_ns, GError **error)
+{
+	static const enum weft_table unwanted[] = {WEFT_SPANS, WEFT_LONG_SPANS, WEFT_EVENTS,
+						   WEFT_SAMPLES, WEFT_SPAN_ATTRIBUTES};
+	struct weft_builder *builder = weft_builder_new(path, tick_ns, error);
+
+	for (size_t i = 0; builder && i < G_N_ELEMENTS(unwanted); i++)
+		weft_output_discard(builder->output, unwanted[i]);
+	return builder;
+}
+
+void weft_builder_expect_strangers(struct weft_builder *builder)
+{
+	builder->strangers = true;
+}
+
 void weft_builder_free(struct weft_builder *builder)
 {
 	if (!builder)

@@ -13,6 +13,9 @@ struct weft_builder;
 
 struct weft_builder *weft_builder_new(const char *path, int64_t tick_ns, GError **error);
 
+/* The same, for a look at the traffic alone: spans, events and samples are not kept. */
+struct weft_builder *weft_builder_new_survey(const char *path, int64_t tick_ns, GError **error);
+
 /* Leaves no file behind unless the builder was finished. */
 void weft_builder_free(struct weft_builder *builder);
 
@@ -41,6 +44,13 @@ void weft_builder_join(struct weft_builder *builder, uint32_t communicator, uint
 /* Says what the trace lacks. A repeated warning is kept once. */
 void weft_builder_warn(struct weft_builder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Says that the user chose to trace only some processes, so that a message to or from another is
+ * left out, and not unmatched. */
+void weft_builder_expect_strangers(struct weft_builder *builder);
+
+/* Ends a survey: pairs the messages, and opens the result, which has no name on the disk. */
+struct weft_archive *weft_builder_finish_survey(struct weft_builder *builder, GError **error);
+
 /* Once all writers are closed: pairs the messages, sums the spans and commits the file. Of `facts`
- * it takes format, command, wall time, dropped and complete, and works out the rest. */
+ * it takes the texts, wall time, clock error, dropped and complete, and works out the rest. */
 bool weft_builder_finish(struct weft_builder *builder, struct weft_overview facts, GError **error);

@@ -7,6 +7,7 @@ struct weft_builder {
 	struct weft_output *output;
 	struct weft_spool *spool;
 	int64_t tick_ns;
+	bool strangers;
 	GMutex lock; /* over the rest */
 	GArray *tables[WEFT_DEFINITION_TABLES];
 	GHashTable *known[WEFT_DEFINITION_TABLES]; /* a row's bytes, or a text, to its index */

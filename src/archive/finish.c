@@ -80,7 +80,7 @@ static bool run_task(void *context, uint32_t index, GError **error)
 	if (index >= WEFT_SPOOL_PARTS)
 		return weft_summariser_run(pass->summariser, index - WEFT_SPOOL_PARTS, error);
 	return weft_match(pass->builder->spool, index, pass->draft, pass->builder->output,
-			  &pass->counts[index], error);
+			  pass->builder->strangers, &pass->counts[index], error);
 }
 
 static void warn_of(struct weft_builder *builder, int64_t count, const char *what)
@@ -89,7 +89,7 @@ static void warn_of(struct weft_builder *builder, int64_t count, const char *wha
 		weft_builder_warn(builder, "%s: %" PRId64, what, count);
 }
 
-static void warn_of_pairing(const struct pass *pass)
+static void report_pairing(const struct pass *pass, struct weft_overview *overview)
 {
 	struct weft_match_counts sum = {0};
 
@@ -99,8 +99,7 @@ static void warn_of_pairing(const struct pass *pass)
 		sum.uncertain += pass->counts[i].uncertain;
 		sum.backwards += pass->counts[i].backwards;
 	}
-	warn_of(pass->builder, sum.hidden,
-		"messages left out because an end of them was not being recorded");
+	overview->messages_left_out = sum.hidden;
 	warn_of(pass->builder, sum.never_completed,
 		"receives that were posted but not seen to complete");
 	warn_of(pass->builder, sum.uncertain,
@@ -132,7 +131,8 @@ static void count_records(const struct weft_builder *builder, struct weft_overvi
 	weft_output_messages(output, &overview->messages, &overview->message_bytes);
 }
 
-bool weft_builder_finish(struct weft_builder *builder, struct weft_overview facts, GError **error)
+/* Leaves the archive whole, but for its directory. */
+static bool complete(struct weft_builder *builder, struct weft_overview facts, GError **error)
 {
 	struct pass pass = {.builder = builder};
 	uint32_t tracks = builder->tables[WEFT_TRACKS]->len;
@@ -152,9 +152,21 @@ bool weft_builder_finish(struct weft_builder *builder, struct weft_overview fact
 	weft_archive_close(pass.draft);
 	if (!done || !weft_output_sync(builder->output, error))
 		return false;
-	warn_of_pairing(&pass);
+	report_pairing(&pass, &facts);
 	count_records(builder, &facts);
 	weft_builder_add(builder, WEFT_OVERVIEW, &facts);
 	write_definitions(builder);
-	return weft_output_commit(builder->output, error);
+	return weft_output_sync(builder->output, error);
+}
+
+bool weft_builder_finish(struct weft_builder *builder, struct weft_overview facts, GError **error)
+{
+	return complete(builder, facts, error) && weft_output_commit(builder->output, error);
+}
+
+struct weft_archive *weft_builder_finish_survey(struct weft_builder *builder, GError **error)
+{
+	if (!complete(builder, (struct weft_overview){0}, error))
+		return NULL;
+	return weft_archive_adopt(weft_output_reopen(builder->output, error), error);
 }

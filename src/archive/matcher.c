@@ -30,7 +30,7 @@ struct matcher {
 	GHashTable *queues;
 	struct queue *recent[RECENT];
 	guint sweep_at;
-	bool any_doubt;
+	bool any_doubt, strangers;
 	struct waiting *spare;
 };
 
@@ -97,6 +97,11 @@ static void write_unmatched(struct matcher *matcher, const struct weft_end *end)
 	uint32_t peer = weft_archive_member(matcher->draft, end->channel.communicator,
 					    WEFT_ADDRESS_SIDE(address), WEFT_ADDRESS_RANK(address));
 	struct weft_calls missing = {WEFT_NO_SPAN, WEFT_NO_SPAN, peer, peer};
+
+	if (matcher->strangers && peer == WEFT_NONE && end->channel.communicator != WEFT_NONE) {
+		matcher->counts->hidden++;
+		return;
+	}
 
 	*weft_stream_add(&matcher->unmatched[receive], struct weft_message) =
 		(struct weft_message){.send_time = end->time,
@@ -233,12 +238,14 @@ static void empty_queue(void *key, G_GNUC_UNUSED void *value, void *context)
 }
 
 bool weft_match(const struct weft_spool *spool, uint32_t part, const struct weft_archive *draft,
-		struct weft_output *output, struct weft_match_counts *counts, GError **error)
+		struct weft_output *output, bool strangers, struct weft_match_counts *counts,
+		GError **error)
 {
 	struct weft_match_counts own_counts = {0};
 	struct matcher matcher = {
 		.draft = draft,
 		.counts = &own_counts,
+		.strangers = strangers,
 		.messages = weft_message_writer_open(output, part),
 		.unmatched = {weft_stream_open(output, WEFT_UNMATCHED_SENDS, 0),
 			      weft_stream_open(output, WEFT_UNMATCHED_RECEIVES, 0)},

@@ -12,6 +12,8 @@ struct weft_match_counts {
 	int64_t backwards;
 };
 
-/* Writes the messages and unmatched ends of one part of the spool. `draft` names the peers. */
+/* Writes the messages and unmatched ends of one part of the spool. `draft` names the peers;
+ * with `strangers`, an end whose peer it does not know counts as hidden. */
 bool weft_match(const struct weft_spool *spool, uint32_t part, const struct weft_archive *draft,
-		struct weft_output *output, struct weft_match_counts *counts, GError **error);
+		struct weft_output *output, bool strangers, struct weft_match_counts *counts,
+		GError **error);

@@ -22,6 +22,7 @@ struct weft_output {
 	int64_t tick_ns;
 	GThreadPool *workers;
 	uint32_t most_jobs;
+	bool discarded[WEFT_TABLES];
 	GAsyncQueue *spare_buffers;
 	atomic_int_least64_t buffered;
 
@@ -71,10 +72,17 @@ static void find_range(const struct weft_schema *schema, const char *rows, struc
 	block->last = greatest;
 }
 
+void weft_output_discard(struct weft_output *output, enum weft_table table)
+{
+	output->discarded[table] = true;
+}
+
 void weft_output_write(struct weft_output *output, struct weft_block block, const void *rows)
 {
 	const struct weft_schema *schema = &weft_schemas[block.table];
 
+	if (output->discarded[block.table])
+		return;
 	if (schema->order != WEFT_UNORDERED)
 		find_range(schema, rows, &block);
 
@@ -110,7 +118,7 @@ static void run_job(void *argument, void *context)
 void *weft_output_hand_over(struct weft_output *output, struct weft_block block, void *rows)
 {
 	g_mutex_lock(&output->lock);
-	bool room = output->jobs < output->most_jobs;
+	bool room = output->jobs < output->most_jobs && !output->discarded[block.table];
 
 	output->jobs += room;
 	g_mutex_unlock(&output->lock);
@@ -130,7 +138,7 @@ void *weft_output_hand_over(struct weft_output *output, struct weft_block block,
 
 bool weft_output_account(struct weft_output *output, int64_t change)
 {
-	return (output->buffered += change) <= BUFFER_BUDGET;
+	return atomic_fetch_add(&output->buffered, change) + change <= BUFFER_BUDGET;
 }
 
 struct weft_output *weft_output_create(const char *path, int64_t tick_ns, GError **error)

@@ -12,6 +12,9 @@ struct weft_output *weft_output_create(const char *path, int64_t tick_ns, GError
 /* Removes the file unless it was committed. */
 void weft_output_free(struct weft_output *output);
 
+/* From now on, a table's blocks are not written. */
+void weft_output_discard(struct weft_output *output, enum weft_table table);
+
 /* `block` gives the table, owner, number and rows. A failure is kept for weft_output_sync(). */
 void weft_output_write(struct weft_output *output, struct weft_block block, const void *rows);
 

@@ -14,6 +14,7 @@ struct instance {
 struct scan {
 	const struct weft_archive *archive;
 	weft_precedence_sink *sink;
+	weft_retimer *retime;
 	void *context;
 };
 
@@ -22,13 +23,16 @@ static bool read_messages(const struct scan *scan, GError **error)
 	struct weft_cursor *cursor =
 		weft_cursor_open(scan->archive, WEFT_MESSAGES, 0, WEFT_EARLIEST, WEFT_LATEST);
 
-	for (const struct weft_message *message; (message = weft_cursor_next(cursor));)
-		if (message->send.post_location != WEFT_NONE &&
-		    message->receive.done_location != WEFT_NONE)
-			scan->sink(scan->context, &(struct weft_precedence){
-							  message->send_time, message->receive_time,
-							  message->send.post_location,
-							  message->receive.done_location, false});
+	for (const struct weft_message *message; (message = weft_cursor_next(cursor));) {
+		uint32_t from = message->send.post_location, to = message->receive.done_location;
+
+		if (from != WEFT_NONE && to != WEFT_NONE)
+			scan->sink(scan->context,
+				   &(struct weft_precedence){
+					   scan->retime(scan->context, from, message->send_time),
+					   scan->retime(scan->context, to, message->receive_time),
+					   from, to, false});
+	}
 	return weft_cursor_close(cursor, error);
 }
 
@@ -165,7 +169,13 @@ static bool read_collectives(struct scan *scan, GError **error)
 			wanted.members = g_array_new(FALSE, FALSE, sizeof *member);
 			g_hash_table_add(open, instance = g_memdup2(&wanted, sizeof wanted));
 		}
-		if (g_array_append_vals(instance->members, member, 1)->len >=
+
+		struct weft_collective retimed = *member;
+
+		retimed.start =
+			scan->retime(scan->context, member->calls.post_location, member->start);
+		retimed.end = scan->retime(scan->context, member->calls.done_location, member->end);
+		if (g_array_append_val(instance->members, retimed)->len >=
 		    traced[member->communicator]) {
 			report_instance(scan, instance->members);
 			g_hash_table_remove(open, instance);
@@ -175,10 +185,21 @@ static bool read_collectives(struct scan *scan, GError **error)
 	return weft_cursor_close(cursor, error);
 }
 
+bool weft_precedences_read_retimed(const struct weft_archive *archive, weft_retimer *retime,
+				   weft_precedence_sink *sink, void *context, GError **error)
+{
+	struct scan scan = {archive, sink, retime, context};
+
+	return read_messages(&scan, error) && read_collectives(&scan, error);
+}
+
+static int64_t unchanged(G_GNUC_UNUSED void *context, G_GNUC_UNUSED uint32_t location, int64_t time)
+{
+	return time;
+}
+
 bool weft_precedences_read(const struct weft_archive *archive, weft_precedence_sink *sink,
 			   void *context, GError **error)
 {
-	struct scan scan = {archive, sink, context};
-
-	return read_messages(&scan, error) && read_collectives(&scan, error);
+	return weft_precedences_read_retimed(archive, unchanged, sink, context, error);
 }

@@ -16,3 +16,9 @@ typedef void weft_precedence_sink(void *context, const struct weft_precedence *p
  * them, if any are out of order, the one that is most so. */
 bool weft_precedences_read(const struct weft_archive *archive, weft_precedence_sink *sink,
 			   void *context, GError **error);
+
+typedef int64_t weft_retimer(void *context, uint32_t location, int64_t time);
+
+/* The same, with every time first passed through `retime`. */
+bool weft_precedences_read_retimed(const struct weft_archive *archive, weft_retimer *retime,
+				   weft_precedence_sink *sink, void *context, GError **error);

@@ -1,7 +1,7 @@
 include(journal/symbols.cmake)
 
 add_library(weft_formats STATIC open.c)
-foreach(part chunks clocks communicators handles import jobs journal locations pack places replay
+foreach(part accesses bridges chunks clocks communicators handles import jobs journal locations pack places replay
              run shapes stack strand transfers verdict)
   target_sources(weft_formats PRIVATE journal/${part}.c)
 endforeach()

@@ -69,7 +69,8 @@ static struct host *host_of(GHashTable *by_name, GPtrArray *hosts,
 	       llabs(boot_time(host->earliest) - boot_time(process)) > NAMESPACE_GAP_NS)
 		host = host->other_namespace;
 	if (!host) {
-		first = host = g_memdup2(&(struct host){.earliest = process,
+		first = host = g_memdup2(&(struct host){.clock.index = hosts->len,
+							.earliest = process,
 							.ns_per_tick = 1,
 							.other_namespace = first},
 					 sizeof *host);
@@ -106,11 +107,17 @@ static int64_t common_divisor(int64_t a, int64_t b)
 	return a;
 }
 
+static void free_host(void *host)
+{
+	g_free(((struct host *)host)->clock.repair.shifts);
+	g_free(host);
+}
+
 struct weft_clocks weft_clocks_fit(const GPtrArray *journals)
 {
 	g_autoptr(GHashTable) by_name =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct weft_clocks clocks = {.hosts = g_ptr_array_new_with_free_func(g_free)};
+	struct weft_clocks clocks = {.hosts = g_ptr_array_new_with_free_func(free_host)};
 
 	for (guint i = 0; i < journals->len; i++) {
 		struct weft_journal *journal = g_ptr_array_index(journals, i);
@@ -134,12 +141,62 @@ struct weft_clocks weft_clocks_fit(const GPtrArray *journals)
 		int64_t started =
 			(host->earliest->start.realtime_ns - clocks.wall_time_ns) / clocks.tick_ns;
 
-		host->clock = (struct weft_host_clock){.origin_ticks = host->earliest->start.ticks,
+		host->clock = (struct weft_host_clock){.index = i,
+						       .origin_ticks = host->earliest->start.ticks,
 						       .origin_time = (double)started + 0.5,
 						       .scale = host->ns_per_tick /
 								(double)clocks.tick_ns};
 	}
 	return clocks;
+}
+
+/* Takes the correction's shifts. Returns the clock's first time, before rounding. */
+static double correct(struct weft_host_clock *clock, struct weft_correction correction,
+		      double tick_ns)
+{
+	clock->origin_time =
+		weft_line_apply(correction.line, (clock->origin_time - 0.5) * tick_ns) / tick_ns;
+	clock->scale *= 1 + correction.line.slope;
+	clock->repair = correction.repair;
+	clock->repair.start /= tick_ns;
+	clock->repair.knots_per_unit *= tick_ns;
+	for (uint32_t i = 0; i < clock->repair.knots; i++)
+		clock->repair.shifts[i] /= tick_ns;
+	return clock->origin_time +
+	       (clock->repair.knots ? weft_repair_at(&clock->repair, clock->origin_time) : 0);
+}
+
+bool weft_clocks_correct(struct weft_clocks *clocks, const GPtrArray *journals,
+			 const struct weft_archive *survey, GError **error)
+{
+	uint32_t locations = survey->counts[WEFT_LOCATIONS], count = clocks->hosts->len;
+	g_autofree uint32_t *clock_of = g_new(uint32_t, locations);
+	g_autofree struct weft_correction *corrections = g_new(struct weft_correction, count);
+	double earliest = INFINITY;
+
+	for (uint32_t i = 0; i < locations; i++)
+		clock_of[i] = WEFT_NONE;
+	for (guint i = 0; i < journals->len; i++) {
+		const struct weft_journal *journal = g_ptr_array_index(journals, i);
+
+		for (guint j = 0; j < journal->threads->len; j++)
+			clock_of[g_array_index(journal->threads, struct weft_journal_thread, j)
+					 .location] = journal->clock->index;
+	}
+	if (!weft_clocks_align(survey, clock_of, count, corrections, &clocks->error_ns, error))
+		return false;
+	for (uint32_t i = 0; i < count; i++)
+		earliest = fmin(earliest, correct(g_ptr_array_index(clocks->hosts, i),
+						  corrections[i], (double)clocks->tick_ns));
+	/* Time 0 is again the start of the first process. */
+	for (uint32_t i = 0; i < count; i++) {
+		struct weft_host_clock *clock = g_ptr_array_index(clocks->hosts, i);
+
+		clock->origin_time += 0.5 - earliest;
+		clock->repair.start -= earliest;
+	}
+	clocks->wall_time_ns += llround(earliest) * clocks->tick_ns;
+	return true;
 }
 
 void weft_clocks_clear(struct weft_clocks *clocks)

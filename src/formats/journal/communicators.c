@@ -4,8 +4,9 @@
 
 struct weft_registry {
 	struct weft_builder *builder;
+	struct weft_bridges *bridges;
 	GMutex lock;
-	GHashTable *indices; /* by identity */
+	GHashTable *indices, *windows; /* by identity */
 };
 
 struct counted {
@@ -18,12 +19,14 @@ static GHashTable *new_table(void)
 	return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 }
 
-struct weft_registry *weft_registry_new(struct weft_builder *builder)
+struct weft_registry *weft_registry_new(struct weft_builder *builder, struct weft_bridges *bridges)
 {
 	struct weft_registry *registry = g_new0(struct weft_registry, 1);
 
 	registry->builder = builder;
 	registry->indices = new_table();
+	registry->windows = new_table();
+	registry->bridges = bridges;
 	g_mutex_init(&registry->lock);
 	return registry;
 }
@@ -31,14 +34,16 @@ struct weft_registry *weft_registry_new(struct weft_builder *builder)
 void weft_registry_free(struct weft_registry *registry)
 {
 	g_hash_table_unref(registry->indices);
+	g_hash_table_unref(registry->windows);
 	g_mutex_clear(&registry->lock);
 	g_free(registry);
 }
 
 struct weft_memberships weft_memberships_open(struct weft_registry *registry, uint32_t job,
-					      uint32_t location)
+					      uint32_t location, int64_t started)
 {
-	return (struct weft_memberships){registry, job, location, new_table(), new_table()};
+	return (struct weft_memberships){registry, job,         location,
+					 started,  new_table(), new_table()};
 }
 
 void weft_memberships_close(struct weft_memberships *memberships)
@@ -112,7 +117,8 @@ static void enrol(struct weft_memberships *memberships, struct weft_membership *
 			  memberships->location);
 }
 
-void weft_memberships_add(struct weft_memberships *memberships, const uint64_t *words)
+void weft_memberships_add(struct weft_memberships *memberships, const uint64_t *words,
+			  int64_t called, int64_t now)
 {
 	struct weft_membership made = {
 		.handle = words[0], .index = WEFT_NONE, .rank = (uint32_t)WEFT_PAIR_LOW(words[2])};
@@ -158,12 +164,35 @@ void weft_memberships_add(struct weft_memberships *memberships, const uint64_t *
 		if (origin == WEFT_MPI_COPIED || origin == WEFT_MPI_DERIVED)
 			made.side = remote > 0 ? parent->side : 0;
 	}
+	if (origin >= WEFT_MPI_SPAWNED)
+		made.identity = weft_bridges_note(
+			memberships->registry->bridges,
+			(struct weft_bridge_half){made.identity, origin, size, remote, local_mark,
+						  origin == WEFT_MPI_SPAWNER ? memberships->started
+									     : called,
+						  now, 0});
 	made.peer_side = remote > 0 ? !made.side : 0;
 	made.sizes[made.side] = size;
 	made.sizes[!made.side] = remote;
 	if (made.rank < size && (!parent || parent->index != WEFT_NONE))
 		enrol(memberships, &made, parent ? parent->index : WEFT_NONE, name);
 	*weft_membership_of(memberships, made.handle) = made;
+}
+
+uint32_t weft_memberships_add_window(struct weft_memberships *memberships,
+				     struct weft_membership *membership)
+{
+	struct weft_registry *registry = memberships->registry;
+
+	g_mutex_lock(&registry->lock);
+
+	uint32_t number =
+		entry_for(registry->windows, combine(membership->identity, membership->windows++),
+			  g_hash_table_size(registry->windows))
+			->value;
+
+	g_mutex_unlock(&registry->lock);
+	return number;
 }
 
 void weft_memberships_name(struct weft_memberships *memberships, uint64_t handle, const char *name)

@@ -10,6 +10,7 @@
 struct weft_work {
 	weft_ticket send, receive; /* or 0 */
 	struct weft_collective *collective;
+	struct weft_access *access;
 	struct weft_plan *plan; /* what starting a persistent request does */
 	uint32_t peer_side;
 	bool cancelled;

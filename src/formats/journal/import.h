@@ -3,5 +3,5 @@
 
 #include "formats/journal/journal.h"
 
-/* `signal` is the one that ended the recorded command, or 0. */
+/* There is one journal at least. `signal` is the one that ended the recorded command, or 0. */
 bool weft_journals_import(const GPtrArray *journals, int signal, const char *path, GError **error);

@@ -2,23 +2,18 @@
 
 #include "archive/model.h"
 #include "archive/order.h"
-#include "formats/journal/clocks.h"
 
 enum {
 	MOST_RANGES_NAMED = 8
 };
-
-static int64_t start_of(const struct weft_journal *journal)
-{
-	return weft_host_clock_time(journal->clock, journal->process->start.ticks);
-}
 
 /* Those that MPI has told their rank choose first. */
 static int compare_claims(const void *a, const void *b)
 {
 	const struct weft_journal *x = *(void *const *)a, *y = *(void *const *)b;
 
-	return weft_then(WEFT_ORDER(!x->rank, !y->rank), WEFT_ORDER(start_of(x), start_of(y)));
+	return weft_then(WEFT_ORDER(!x->rank, !y->rank),
+			 WEFT_ORDER(x->process->start.realtime_ns, y->process->start.realtime_ns));
 }
 
 static int compare_ranks(const void *a, const void *b)

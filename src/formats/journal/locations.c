@@ -83,8 +83,7 @@ void weft_locations_add(struct weft_builder *builder, const GPtrArray *journals,
 	for (int pass = 0; pass < 2; pass++) {
 		for (guint i = 0; i < journals->len; i++) {
 			struct weft_journal *journal = g_ptr_array_index(journals, i);
-			int64_t start =
-				weft_host_clock_time(journal->clock, journal->process->start.ticks);
+			int64_t start = weft_journal_start(journal);
 			struct weft_location process = {
 				.start = start,
 				.parent = add_host(builder, hosts, journal->process, start),

@@ -63,8 +63,9 @@ bool weft_replay_process(struct weft_replay *replay, struct weft_journal *journa
 	g_autofree struct weft_strand **strands =
 		g_new0(struct weft_strand *, journal->threads->len);
 
-	weft_transfers_init(&process.transfers, replay->builder, replay->registry, journal->job,
-			    journal->location);
+	weft_transfers_init(&process.transfers, replay->builder,
+			    weft_memberships_open(replay->registry, journal->job, journal->location,
+						  weft_journal_start(journal)));
 
 	bool done = weft_chunk_files_open(&process.files, journal->stem, error) &&
 		    merge_threads(&process, strands, error);

@@ -80,6 +80,35 @@ static void look_up(struct weft_process_replay *process, struct weft_shape *shap
 	shape->key = known->key;
 }
 
+static enum weft_role role_of(unsigned type)
+{
+	switch (type) {
+	case WEFT_EVENT_REGION:
+	case WEFT_MPI_CALL:
+		return WEFT_ROLE_NONE;
+	case WEFT_MPI_POLLS:
+		return WEFT_ROLE_POLLS;
+	case WEFT_MPI_COMMUNICATOR:
+	case WEFT_MPI_COMMUNICATOR_NAME:
+	case WEFT_MPI_WINDOW:
+	case WEFT_MPI_FILE:
+		return WEFT_ROLE_NOTE;
+	default:
+		return type >= WEFT_EVENT_FIRST_MPI ? WEFT_ROLE_TRANSFER : WEFT_ROLE_NOTE;
+	}
+}
+
+static bool is_valid(const struct weft_shape *shape)
+{
+	if (shape->type == WEFT_MPI_POLLS)
+		return shape->step == WEFT_ENTER && shape->operands == 3;
+	if (shape->type == WEFT_EVENT_COUNTER && shape->operands != 2)
+		return false;
+	return shape->type != 0 && shape->step <= WEFT_LEAVE &&
+	       (shape->step == WEFT_STAY || shape->type == WEFT_EVENT_REGION ||
+		shape->type >= WEFT_EVENT_FIRST_MPI);
+}
+
 bool weft_shape_define(struct weft_process_replay *process, struct weft_shape *shape,
 		       const uint32_t *halves, unsigned word_count)
 {
@@ -94,6 +123,8 @@ bool weft_shape_define(struct weft_process_replay *process, struct weft_shape *s
 	shape->operands = WEFT_HEAD_OPERANDS(words[0]);
 	shape->flags = WEFT_HEAD_FLAGS(words[0]);
 	shape->name = WEFT_HEAD_NAME(words[0]);
+	shape->role = role_of(shape->type);
+	shape->frame = shape->type >= WEFT_EVENT_FIRST_MPI ? 0 : shape->name;
 	memcpy(shape->words, words + 1 + (shape->step == WEFT_ENTER), sizeof shape->words);
 
 	if (shape->step == WEFT_ENTER)
@@ -105,8 +136,5 @@ bool weft_shape_define(struct weft_process_replay *process, struct weft_shape *s
 	    shape->type == WEFT_MPI_COLLECTIVE)
 		shape->membership =
 			weft_membership_of(&process->transfers.memberships, shape->words[0]);
-	return shape->type != 0 && shape->step <= WEFT_LEAVE &&
-	       (shape->step == WEFT_STAY || shape->type == WEFT_EVENT_REGION ||
-		shape->type >= WEFT_EVENT_FIRST_MPI) &&
-	       (shape->type != WEFT_EVENT_COUNTER || shape->operands == 2);
+	return is_valid(shape);
 }

@@ -63,6 +63,9 @@ void weft_stack_grow(struct weft_stack *stack)
 {
 	stack->capacity = MAX(8, 2 * stack->capacity);
 	stack->frames = g_renew(struct weft_frame, stack->frames, stack->capacity);
+	for (uint32_t i = stack->depth; i < stack->capacity; i++)
+		stack->frames[i].call = (struct weft_call_state){.location = stack->location,
+								 .track = stack->track.index};
 }
 
 struct weft_frame *weft_stack_unwind(struct weft_stack *stack, uint32_t name, int64_t now)
@@ -103,13 +106,23 @@ void weft_stack_note(struct weft_stack *stack, const struct weft_shape *shape,
 		stack->ended = true;
 		break;
 	case WEFT_MPI_COMMUNICATOR:
-		weft_memberships_add(&process->transfers.memberships, shape->words);
+		weft_memberships_add(
+			&process->transfers.memberships, shape->words,
+			stack->depth ? stack->frames[stack->depth - 1].call.start : now, now);
 		if (process->transfers.doubt)
 			weft_memberships_forget(&process->transfers.memberships);
 		break;
 	case WEFT_MPI_COMMUNICATOR_NAME:
 		weft_memberships_name(&process->transfers.memberships, shape->words[0],
 				      weft_shape_name(process, shape));
+		break;
+	case WEFT_MPI_WINDOW:
+		weft_accesses_add_window(&process->transfers.accesses,
+					 &process->transfers.memberships, shape->words);
+		break;
+	case WEFT_MPI_FILE:
+		weft_accesses_add_file(&process->transfers.accesses, shape->words[0],
+				       weft_shape_name(process, shape));
 		break;
 	default:
 		break;

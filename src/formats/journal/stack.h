@@ -12,7 +12,7 @@ struct weft_frame {
 struct weft_stack {
 	struct weft_process_replay *process;
 	uint32_t location;
-	struct weft_frame *frames;
+	struct weft_frame *frames; /* those beyond the depth hold no work */
 	uint32_t depth, capacity;
 	struct weft_track_writer track;
 	struct weft_stream events, samples;
@@ -38,22 +38,23 @@ struct weft_frame *weft_stack_unwind(struct weft_stack *stack, uint32_t name, in
 void weft_stack_note(struct weft_stack *stack, const struct weft_shape *shape,
 		     const uint32_t *operands, int64_t now);
 
-static inline struct weft_frame *
-weft_stack_enter(struct weft_stack *stack, const struct weft_shape *shape, bool mpi, int64_t now)
+static inline struct weft_frame *weft_stack_enter(struct weft_stack *stack,
+						  const struct weft_shape *shape, int64_t now)
 {
 	if (G_UNLIKELY(stack->depth == stack->capacity))
 		weft_stack_grow(stack);
 
 	struct weft_frame *frame = &stack->frames[stack->depth++];
+	struct weft_call_state *call = &frame->call;
 
-	frame->name = mpi ? 0 : shape->name;
-	frame->call = (struct weft_call_state){
-		.start = now,
-		.span = mpi && shape->flags & WEFT_MPI_HIDDEN
-				? WEFT_NO_SPAN
-				: weft_track_enter(&stack->track, now, shape->place),
-		.location = stack->location,
-		.region = shape->region};
+	frame->name = shape->frame;
+	call->start = now;
+	call->region = shape->region;
+	call->turn_taken = NULL;
+	call->end_flags = shape->flags & WEFT_MPI_HIDDEN ? WEFT_END_HIDDEN : 0;
+	call->span = G_UNLIKELY(shape->flags & (WEFT_MPI_HIDDEN | WEFT_MPI_FILTERED))
+			     ? WEFT_NO_SPAN
+			     : weft_track_enter(&stack->track, now, shape->place);
 	return frame;
 }
 
@@ -63,31 +64,25 @@ static inline void weft_stack_pop(struct weft_stack *stack, int64_t now, uint32_
 		weft_track_leave(&stack->track, now, flags);
 }
 
+/* For all events but polls. */
 static inline void weft_stack_apply(struct weft_stack *stack, const struct weft_shape *shape,
 				    const uint32_t *operands, int64_t now)
 {
 	struct weft_transfers *transfers = &stack->process->transfers;
-	bool mpi = shape->type >= WEFT_EVENT_FIRST_MPI;
-	bool transfers_data = shape->type > WEFT_MPI_CALL && shape->type < WEFT_MPI_COMMUNICATOR;
 	struct weft_frame *frame;
 
-	if (G_UNLIKELY(!transfers_data && shape->type != WEFT_MPI_CALL &&
-		       shape->type != WEFT_EVENT_REGION)) {
+	if (G_UNLIKELY(shape->role == WEFT_ROLE_NOTE)) {
 		weft_stack_note(stack, shape, operands, now);
 		if (shape->step == WEFT_STAY)
 			return;
 	}
-	if (shape->step == WEFT_ENTER) {
-		frame = weft_stack_enter(stack, shape, mpi, now);
-	} else {
-		uint32_t name = mpi ? 0 : shape->name;
-
-		if (G_LIKELY(stack->depth > 0 && stack->frames[stack->depth - 1].name == name))
-			frame = &stack->frames[stack->depth - 1];
-		else if (!(frame = weft_stack_unwind(stack, name, now)))
-			return;
-	}
-	if (transfers_data)
+	if (shape->step == WEFT_ENTER)
+		frame = weft_stack_enter(stack, shape, now);
+	else if (G_LIKELY(stack->depth > 0 && stack->frames[stack->depth - 1].name == shape->frame))
+		frame = &stack->frames[stack->depth - 1];
+	else if (!(frame = weft_stack_unwind(stack, shape->frame, now)))
+		return;
+	if (shape->role == WEFT_ROLE_TRANSFER)
 		weft_transfers_apply(transfers, &frame->call, shape, operands[0], now);
 	if (shape->step != WEFT_LEAVE)
 		return;

@@ -5,6 +5,7 @@
 #include "formats/journal/shapes.h"
 #include "formats/journal/stack.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Room for the longest record, so that one cut short can be read before it is found wanting. */
@@ -105,6 +106,21 @@ static const uint32_t *take_record(struct weft_strand *strand, const uint32_t *n
 	return next + 1 + 2 * words;
 }
 
+static void add_polls(struct weft_strand *strand, uint32_t place, const uint32_t *operands)
+{
+	const struct weft_host_clock *clock = strand->process->journal->clock;
+	int64_t start = strand->now;
+
+	strand->now = MAX(start, weft_host_clock_time(clock, strand->ticks + operands[0]));
+
+	/* A kill may have come between the updates of the operands. */
+	uint32_t between = operands[0] - MIN(operands[0], operands[1]);
+	int64_t idle = MIN(llround(between * clock->scale), strand->now - start);
+
+	weft_track_add_folded(&strand->stack.track, start, strand->now, place, MAX(operands[2], 1),
+			      idle);
+}
+
 /* Returns false at the end of the chunk, and true before an event that is later than `limit`. */
 static bool replay_chunk(struct weft_strand *strand, int64_t limit, int64_t *later)
 {
@@ -130,7 +146,10 @@ static bool replay_chunk(struct weft_strand *strand, int64_t limit, int64_t *lat
 		}
 		strand->ticks = ticks;
 		strand->now = now;
-		weft_stack_apply(&strand->stack, &shapes[code], next + 1, now);
+		if (G_UNLIKELY(shapes[code].role == WEFT_ROLE_POLLS))
+			add_polls(strand, shapes[code].place, next + 1);
+		else
+			weft_stack_apply(&strand->stack, &shapes[code], next + 1, now);
 		next += 1 + shapes[code].operands;
 	}
 	if (next != end)

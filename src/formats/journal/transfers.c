@@ -14,12 +14,13 @@ struct weft_plan {
 };
 
 void weft_transfers_init(struct weft_transfers *transfers, struct weft_builder *builder,
-			 struct weft_registry *registry, uint32_t job, uint32_t location)
+			 struct weft_memberships memberships)
 {
 	transfers->post = weft_post_open(weft_builder_spool(builder));
 	transfers->collectives =
 		weft_stream_open(weft_builder_output(builder), WEFT_COLLECTIVES, 0);
-	transfers->memberships = weft_memberships_open(registry, job, location);
+	transfers->memberships = memberships;
+	weft_accesses_init(&transfers->accesses, builder);
 	weft_handles_init(&transfers->requests);
 	weft_handles_init(&transfers->messages);
 	transfers->doubt = 0;
@@ -46,9 +47,7 @@ static inline void post_end(struct weft_transfers *transfers, struct weft_work *
 		weft_post_settle(&transfers->post, *ticket);
 	end.time = now;
 	end.calls = posted_by(call);
-	end.flags |= transfers->doubt;
-	if (!receive && call->span == WEFT_NO_SPAN)
-		end.flags |= WEFT_END_HIDDEN;
+	end.flags |= transfers->doubt | (receive ? 0 : call->end_flags);
 	*ticket = weft_post_add(&transfers->post, &end);
 }
 
@@ -157,16 +156,21 @@ static inline struct weft_end *apply_status(struct weft_transfers *transfers,
 	return end;
 }
 
-static inline void receive(struct weft_transfers *transfers, const struct weft_work *work,
-			   const struct weft_call_state *call, const uint64_t *status, int64_t now)
+static inline void take_status(struct weft_transfers *transfers, const struct weft_work *work,
+			       const struct weft_call_state *call, const uint64_t *status,
+			       int64_t now)
 {
+	if (G_UNLIKELY(work->access))
+		weft_access_moved(work->access, status[1]);
+	if (!work->receive)
+		return;
+
 	struct weft_end *end = apply_status(transfers, work, status);
 
 	end->time = now;
 	if (end->channel.sender != WEFT_ANY_SENDER)
 		end->flags &= ~(uint32_t)WEFT_END_INCOMPLETE;
-	if (call->span == WEFT_NO_SPAN)
-		end->flags |= WEFT_END_HIDDEN;
+	end->flags |= call->end_flags;
 }
 
 /* `call` is the one that completed it, or NULL. */
@@ -191,6 +195,8 @@ static inline void settle(struct weft_transfers *transfers, struct weft_work *wo
 	/* The cancel of a receive nearly always succeeds, and that of a send hardly ever. */
 	if (work->receive)
 		settle_end(transfers, &work->receive, call, is_void || (!call && work->cancelled));
+	if (G_UNLIKELY(work->access))
+		weft_access_end(&transfers->accesses, g_steal_pointer(&work->access), is_void);
 	if (work->collective) {
 		if (call) {
 			done_by(&work->collective->calls, call);
@@ -234,8 +240,7 @@ static inline void act_on_request(struct weft_transfers *transfers,
 	struct weft_work *work = &request->work;
 
 	if (shape->type == WEFT_MPI_COMPLETE) {
-		if (work->receive)
-			receive(transfers, work, call, &shape->words[1], now);
+		take_status(transfers, work, call, &shape->words[1], now);
 		settle(transfers, work, call, shape->flags & WEFT_MPI_VOID, now);
 		if (!work->plan)
 			weft_handles_remove(&transfers->requests, request);
@@ -285,8 +290,7 @@ void weft_transfers_apply(struct weft_transfers *transfers, struct weft_call_sta
 		begin_collective(transfers, call, shape, now);
 		break;
 	case WEFT_MPI_STATUS:
-		if (call->work.receive)
-			receive(transfers, &call->work, call, shape->words, now);
+		take_status(transfers, &call->work, call, shape->words, now);
 		break;
 	case WEFT_MPI_REQUEST:
 		hand_on(&transfers->requests, call, handle, now);
@@ -305,6 +309,12 @@ void weft_transfers_apply(struct weft_transfers *transfers, struct weft_call_sta
 	case WEFT_MPI_CLAIM:
 		claim_message(transfers, call, handle);
 		break;
+	case WEFT_MPI_ACCESS:
+	case WEFT_MPI_SYNC:
+	case WEFT_MPI_IO:
+		if (!call->work.access)
+			call->work.access = weft_access_begin(&transfers->accesses, call, shape);
+		break;
 	default:
 		break;
 	}
@@ -320,6 +330,7 @@ void weft_transfers_interrupt(struct weft_transfers *transfers)
 	weft_handles_drain(&transfers->requests, release_work, transfers);
 	weft_handles_drain(&transfers->messages, release_work, transfers);
 	weft_memberships_forget(&transfers->memberships);
+	weft_accesses_forget(&transfers->accesses);
 	transfers->doubt = WEFT_END_UNCERTAIN;
 }
 
@@ -329,6 +340,7 @@ void weft_transfers_clear(struct weft_transfers *transfers)
 	weft_handles_clear(&transfers->requests);
 	weft_handles_clear(&transfers->messages);
 	weft_memberships_close(&transfers->memberships);
+	weft_accesses_clear(&transfers->accesses);
 	weft_stream_close(&transfers->collectives);
 	weft_post_close(&transfers->post);
 }

@@ -17,9 +17,7 @@ static const char *const fault_texts[FAULTS] = {
 	[RUNNING] = "had not ended when this was read",
 	[UNHEARD] = "did not reach an exit: killed, or still running on another host",
 	[KILLED] = "did not reach an exit: killed, or crashed",
-	[KILLED_UNMAPPED] =
-		"did not reach an exit, and the last events were not yet written to this "
-		"file system",
+	[KILLED_UNMAPPED] = "did not reach an exit, and may have lost their last events",
 	[UNFINALIZED] = "exited without finalizing MPI",
 	[DAMAGED] = "left a damaged journal, of which only the sound parts are shown",
 };

@@ -172,7 +172,7 @@ static void hidden_and_incomplete_ends_keep_their_turn(void **state)
 	assert_int_equal(g_array_index(messages, struct weft_message, 0).receive.post_span, 2);
 	assert_int_equal(archive->overview->unmatched_sends, 1);
 	assert_int_equal(archive->overview->unmatched_receives, 0);
-	assert_true(fixture_warns(archive, "not being recorded: 1"));
+	assert_int_equal(archive->overview->messages_left_out, 1);
 	assert_true(fixture_warns(archive, "not seen to complete: 1"));
 	fixture_end(&world.fixture);
 }
