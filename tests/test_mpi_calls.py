@@ -66,6 +66,7 @@ def test_calls_in_callbacks_show_and_escapes_are_noticed(mpi):
         around[depth] = span["name"][4:]
         if depth:
             nested[around[depth - 1], around[depth]] += 1
+            assert re.search(r"callbacks(\.c:|\+)", span["site"])
     assert nested == {
         ("Send", "Error_class"): 1, ("Comm_dup", "Comm_size"): 1,
         ("Comm_free", "Comm_test_inter"): 1, ("Finalize", "Comm_test_inter"): 1,

@@ -21,7 +21,7 @@ void weft_mpi_abandon(struct weft_thread *thread, unsigned depth)
 		if (open->written)
 			WEFT_MPI_EMIT(thread, thread->last_ticks, 0, 0, head);
 		open->written = false;
-		open->in_callback = false;
+		open->callback = NULL;
 	}
 }
 
@@ -38,7 +38,7 @@ struct weft_thread *weft_mpi_admit(struct weft_mpi_function *function, void *con
 	while (depth && is_over(&state->open[depth - 1], anchor))
 		depth--;
 	weft_mpi_abandon(thread, depth);
-	if (depth == WEFT_MPI_MAX_DEPTH || (depth && !state->open[depth - 1].in_callback))
+	if (depth == WEFT_MPI_MAX_DEPTH || (depth && !state->open[depth - 1].callback))
 		return NULL;
 	if (!function->name_id)
 		function->name_id = weft_name_intern(function->name);

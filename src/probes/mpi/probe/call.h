@@ -5,6 +5,7 @@
  * times. */
 #pragma once
 
+#include "probes/mpi/probe/callbacks.h"
 #include "probes/mpi/probe/library.h"
 #include "recorder/clock.h"
 #include "recorder/recorder.h"
@@ -19,8 +20,8 @@ struct weft_mpi_open_call {
 	 * never returned, once the stack has shrunk past that place or overwritten it. */
 	void *const *anchor;
 	void *anchor_value;
-	bool written;     /* its entry is in the stream */
-	bool in_callback; /* the library has handed control back to the program */
+	weft_mpi_code callback; /* set while the library has handed control back to the program */
+	bool written;           /* its entry is in the stream */
 };
 
 struct weft_mpi_thread {
@@ -83,6 +84,9 @@ static inline bool weft_mpi_begin(struct weft_mpi_call *call, struct weft_mpi_fu
 			return false;
 		call->name = function->name_id;
 		call->depth = weft_mpi_thread(thread)->depth;
+		if (call->depth)
+			site = weft_mpi_callback_site(
+				weft_mpi_thread(thread)->open[call->depth - 1].callback, site);
 	}
 	call->entered = call->ticks = weft_clock();
 	call->thread = thread;

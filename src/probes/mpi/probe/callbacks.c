@@ -20,7 +20,20 @@ enum {
 
 static _Atomic weft_mpi_code callbacks[THUNKS];
 
-__attribute__((noinline)) static uintptr_t run(PARAMETERS, unsigned index)
+/* The linker marks the bounds of run(), which has a section to itself. */
+extern const char __start_weft_runner[] __attribute__((visibility("hidden")));
+extern const char __stop_weft_runner[] __attribute__((visibility("hidden")));
+
+const void *weft_mpi_callback_site(weft_mpi_code callback, const void *site)
+{
+	bool tail_call = (uintptr_t)site > (uintptr_t)__start_weft_runner &&
+			 (uintptr_t)site < (uintptr_t)__stop_weft_runner;
+
+	/* A site is a return address, so it stands for the byte before it. */
+	return tail_call ? (const char *)callback + 1 : site;
+}
+
+__attribute__((noinline, section("weft_runner"))) static uintptr_t run(PARAMETERS, unsigned index)
 {
 	any_callback *callback = (any_callback *)callbacks[index];
 	struct weft_thread *thread = weft_this_thread;
@@ -30,14 +43,14 @@ __attribute__((noinline)) static uintptr_t run(PARAMETERS, unsigned index)
 		return callback(ARGUMENTS);
 
 	struct weft_mpi_open_call *around = &weft_mpi_thread(thread)->open[depth - 1];
-	bool was_in_callback = around->in_callback;
+	weft_mpi_code outer_callback = around->callback;
 
-	around->in_callback = true;
+	around->callback = (weft_mpi_code)callback;
 
 	uintptr_t result = callback(ARGUMENTS);
 
 	weft_mpi_abandon(thread, depth);
-	around->in_callback = was_in_callback;
+	around->callback = outer_callback;
 	return result;
 }
 
