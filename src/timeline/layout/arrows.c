@@ -10,7 +10,8 @@
 enum {
 	STRIP_WIDTH = 40,
 	HEAD_INK = 12,
-	FEW_ARROWS = 48, /* so few are all shown, wherever they lie */
+	SHORTEST_ARROW = 4, /* a shorter one is a speck */
+	FEW_ARROWS = 48,    /* so few are all shown, wherever they lie */
 	MOST_ARROWS = 500,
 	CHEAP_ROWS = 100000,
 	AFFORDABLE_ROWS = 1000000,
@@ -85,21 +86,22 @@ static int64_t level_cost(const struct weft_view *view, uint32_t level)
 	return weft_cursor_cost(view->archive, WEFT_MESSAGES, level, view->from, view->to);
 }
 
-/* Books the arrow's ink in the strips that it crosses, unless one of them is full. */
+/* Books the arrow's ink in the strips that it crosses, unless one is full or it is too short. */
 static bool book_ink(double *strips, double capacity, const struct weft_arrow *arrow,
 		     double row_height)
 {
 	uint32_t first = (uint32_t)(MIN(arrow->x0, arrow->x1) / STRIP_WIDTH);
 	uint32_t last = (uint32_t)(MAX(arrow->x0, arrow->x1) / STRIP_WIDTH);
+	double length = hypot(arrow->x1 - arrow->x0, (arrow->y1 - arrow->y0) * row_height);
 
+	if (length < SHORTEST_ARROW)
+		return false;
 	for (uint32_t strip = first; strip <= last; strip++)
 		if (strips[strip] >= capacity)
 			return false;
 
-	double ink = HEAD_INK + hypot(arrow->x1 - arrow->x0, (arrow->y1 - arrow->y0) * row_height);
-
 	for (uint32_t strip = first; strip <= last; strip++)
-		strips[strip] += ink / (last - first + 1);
+		strips[strip] += (HEAD_INK + length) / (last - first + 1);
 	return true;
 }
 

@@ -74,7 +74,8 @@ static char *encode_image(const struct weft_image *image, size_t limit)
 	g_autoptr(GByteArray) png = NULL;
 
 	while (!(png = weft_image_encode(image, limit))) {
-		bool wide = image->width >= image->height;
+		/* Lines go first: merged columns would beat against the rhythm of a loop. */
+		bool wide = image->width >= 4 * image->height;
 		struct weft_image *next =
 			weft_image_resize(image, wide ? (image->width + 1) / 2 : image->width,
 					  wide ? image->height : (image->height + 1) / 2);
