@@ -86,16 +86,12 @@ static int64_t level_cost(const struct weft_view *view, uint32_t level)
 	return weft_cursor_cost(view->archive, WEFT_MESSAGES, level, view->from, view->to);
 }
 
-/* Books the arrow's ink in the strips that it crosses, unless one is full or it is too short. */
-static bool book_ink(double *strips, double capacity, const struct weft_arrow *arrow,
-		     double row_height)
+/* Books the arrow's ink in the strips that it crosses, unless one of them is full. */
+static bool book_ink(double *strips, double capacity, const struct weft_arrow *arrow, double length)
 {
 	uint32_t first = (uint32_t)(MIN(arrow->x0, arrow->x1) / STRIP_WIDTH);
 	uint32_t last = (uint32_t)(MAX(arrow->x0, arrow->x1) / STRIP_WIDTH);
-	double length = hypot(arrow->x1 - arrow->x0, (arrow->y1 - arrow->y0) * row_height);
 
-	if (length < SHORTEST_ARROW)
-		return false;
 	for (uint32_t strip = first; strip <= last; strip++)
 		if (strips[strip] >= capacity)
 			return false;
@@ -111,6 +107,7 @@ static void thin(const struct weft_view *view, double row_height, GArray *candid
 	double *strips = g_new0(double, strip_count);
 	uint32_t *starts = g_new0(uint32_t, strip_count);
 	double capacity = INK_SHARE * STRIP_WIDTH * row_height * weft_view_rows(view);
+	bool few = candidates->len <= FEW_ARROWS;
 	bool crowded = candidates->len > MOST_ARROWS;
 
 	g_array_sort(candidates, by_lot);
@@ -118,14 +115,16 @@ static void thin(const struct weft_view *view, double row_height, GArray *candid
 		const struct weft_arrow *arrow =
 			&g_array_index(candidates, struct candidate, i).arrow;
 		uint32_t *started = &starts[(uint32_t)(arrow->x0 / STRIP_WIDTH)];
+		double length = hypot(arrow->x1 - arrow->x0, (arrow->y1 - arrow->y0) * row_height);
 
 		if (crowded && *started >= MOST_ARROWS / strip_count)
 			continue;
-		if (candidates->len <= FEW_ARROWS ||
-		    book_ink(strips, capacity, arrow, row_height)) {
+		if (!few && !book_ink(strips, capacity, arrow, length))
+			continue;
+		++*started;
+		/* A speck uses up its turn, or the rare long arrows would be all that is seen. */
+		if (few || length >= SHORTEST_ARROW)
 			g_array_append_vals(shown, arrow, 1);
-			++*started;
-		}
 	}
 	g_free(starts);
 	g_free(strips);
