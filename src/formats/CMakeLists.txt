@@ -1,5 +1,3 @@
-include(journal/symbols.cmake)
-
 add_library(weft_formats STATIC open.c)
 foreach(part accesses bridges chunks clocks communicators handles import jobs journal locations pack places replay
              run shapes stack strand transfers verdict)

@@ -1,7 +1,7 @@
 #include "formats/journal/places.h"
 
-#include "formats/journal/symbols.h"
 #include "journal/events.h"
+#include "symbols/symbols.h"
 
 enum {
 	PROGRAM_MODULE = 1

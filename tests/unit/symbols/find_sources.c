@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-#include "formats/journal/symbols.h"
+#include "symbols/symbols.h"
 
 int main(int argc, char **argv)
 {

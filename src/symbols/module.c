@@ -1,4 +1,4 @@
-#include "formats/journal/symbols_module.h"
+#include "symbols/module.h"
 
 #include <string.h>
 
@@ -41,6 +41,7 @@ void weft_module_free(struct weft_module *module)
 	if (!module)
 		return;
 	weft_dwarf_index_free(module->dwarf);
+	g_clear_pointer(&module->imports, g_hash_table_unref);
 	g_array_unref(module->functions);
 	weft_elf_file_close(&module->debug_file);
 	weft_elf_file_close(&module->file);
@@ -66,6 +67,7 @@ void weft_module_load(struct weft_module *module)
 		dwarf = module->debug_file.dwarf;
 	}
 	weft_address_ranges_sort(module->functions);
+	module->imports = weft_elf_read_imports(module->file.elf);
 	module->dwarf = weft_dwarf_index_new(dwarf);
 }
 

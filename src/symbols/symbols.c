@@ -1,9 +1,9 @@
-#include "formats/journal/symbols.h"
+#include "symbols/symbols.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/journal/symbols_calls.h"
+#include "symbols/calls.h"
 
 /* From the C++ runtime, whose header is not for C. */
 char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status);

@@ -1,4 +1,4 @@
-#include "formats/journal/symbols_debug_file.h"
+#include "symbols/debug_file.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
-#include "formats/journal/symbols_dwarf.h"
+#include "symbols/debug_info.h"
 
 #include <dwarf.h>
 
-#include "formats/journal/symbols_ranges.h"
+#include "symbols/ranges.h"
 
 /* One address range of a unit or a function. */
 struct piece {

@@ -1,4 +1,4 @@
-#include "formats/journal/symbols_calls.h"
+#include "symbols/calls.h"
 
 #include <string.h>
 
@@ -130,7 +130,7 @@ static bool described_target(struct weft_module *module, uint64_t return_address
 static bool decoded_target(struct weft_module *module, uint64_t return_address,
 			   struct weft_call_target *target)
 {
-	if (!weft_code_call_target(module->file.elf, return_address, target))
+	if (!weft_code_call_target(module->file.elf, module->imports, return_address, target))
 		return false;
 
 	const struct weft_function_symbol *symbol =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gelf.h>
+#include <glib.h>
 #include <stdbool.h>
 
 /* Both members are zero for a call through a pointer. */
@@ -13,4 +14,5 @@ struct weft_call_target {
 /* Decodes the call that ends at `return_address`. Returns false unless `elf` is for x86-64.
  * An instruction cannot be delimited from its end, so trust an address only if a function starts
  * there. */
-bool weft_code_call_target(Elf *elf, uint64_t return_address, struct weft_call_target *target);
+bool weft_code_call_target(Elf *elf, GHashTable *imports, uint64_t return_address,
+			   struct weft_call_target *target);

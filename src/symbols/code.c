@@ -1,8 +1,8 @@
-#include "formats/journal/symbols_code.h"
+#include "symbols/code.h"
 
 #include <string.h>
 
-#include "formats/journal/symbols_elf.h"
+#include "symbols/tables.h"
 
 #define CALL "\xe8"
 #define CALL_THROUGH_SLOT "\xff\x15"
@@ -49,7 +49,8 @@ static uint64_t slot_of_stub(Elf *elf, uint64_t address)
 			  JUMP_THROUGH_SLOT);
 }
 
-bool weft_code_call_target(Elf *elf, uint64_t return_address, struct weft_call_target *target)
+bool weft_code_call_target(Elf *elf, GHashTable *imports, uint64_t return_address,
+			   struct weft_call_target *target)
 {
 	GElf_Ehdr header;
 
@@ -60,6 +61,7 @@ bool weft_code_call_target(Elf *elf, uint64_t return_address, struct weft_call_t
 	uint64_t slot = address ? slot_of_stub(elf, address)
 				: operand_of(elf, return_address, CALL_THROUGH_SLOT);
 
-	*target = (struct weft_call_target){slot ? weft_elf_import_at(elf, slot) : NULL, address};
+	*target = (struct weft_call_target){g_hash_table_lookup(imports, GSIZE_TO_POINTER(slot)),
+					    address};
 	return true;
 }

@@ -1,4 +1,4 @@
-#include "formats/journal/symbols_elf.h"
+#include "symbols/tables.h"
 
 static void read_table(Elf *elf, Elf_Data *table, size_t names, GArray *functions)
 {
@@ -39,8 +39,9 @@ static const char *symbol_name(Elf *elf, size_t table, int index)
 	return elf_strptr(elf, header.sh_link, symbol.st_name);
 }
 
-const char *weft_elf_import_at(Elf *elf, uint64_t slot)
+GHashTable *weft_elf_read_imports(Elf *elf)
 {
+	GHashTable *imports = g_hash_table_new(NULL, NULL);
 	GElf_Shdr header;
 	GElf_Rela relocation;
 
@@ -50,11 +51,14 @@ const char *weft_elf_import_at(Elf *elf, uint64_t slot)
 		Elf_Data *table = elf_getdata(section, NULL);
 
 		for (int i = 0; gelf_getrela(table, i, &relocation); i++)
-			if (relocation.r_offset == slot)
-				return symbol_name(elf, header.sh_link,
-						   GELF_R_SYM(relocation.r_info));
+			if (GELF_R_TYPE(relocation.r_info) == R_X86_64_JUMP_SLOT ||
+			    GELF_R_TYPE(relocation.r_info) == R_X86_64_GLOB_DAT)
+				g_hash_table_insert(
+					imports, GSIZE_TO_POINTER(relocation.r_offset),
+					(void *)symbol_name(elf, header.sh_link,
+							    GELF_R_SYM(relocation.r_info)));
 	}
-	return NULL;
+	return imports;
 }
 
 const uint8_t *weft_elf_bytes_at(Elf *elf, uint64_t address, size_t size)

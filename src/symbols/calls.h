@@ -2,7 +2,7 @@
  * call into a jump, and the callee then returns to that function's caller. */
 #pragma once
 
-#include "formats/journal/symbols_module.h"
+#include "symbols/module.h"
 
 /* The source of the call to `callee` that returned to `return_address`. */
 struct weft_source weft_module_find_call(struct weft_module *module, uint64_t return_address,

@@ -5,8 +5,8 @@
 #include <elfutils/libdw.h>
 #include <glib.h>
 
-#include "formats/journal/symbols.h"
-#include "formats/journal/symbols_code.h"
+#include "symbols/code.h"
+#include "symbols/symbols.h"
 
 struct weft_dwarf_index;
 

@@ -1,16 +1,17 @@
 /* One binary, with its symbols and debug information. Texts live as long as it does. */
 #pragma once
 
-#include "formats/journal/symbols_debug_file.h"
-#include "formats/journal/symbols_dwarf.h"
-#include "formats/journal/symbols_elf.h"
+#include "symbols/debug_file.h"
+#include "symbols/debug_info.h"
+#include "symbols/tables.h"
 
 struct weft_module {
 	char *path;
 	struct weft_elf_file file;
 	struct weft_elf_file debug_file;
 	GArray *functions;              /* of weft_function_symbol */
-	struct weft_dwarf_index *dwarf; /* NULL until weft_module_load */
+	GHashTable *imports;            /* NULL until weft_module_load */
+	struct weft_dwarf_index *dwarf; /* likewise */
 	/* In libc, where the code lies that calls main. Else empty. */
 	struct weft_address_range start_up;
 };

@@ -1,10 +1,12 @@
-#include "formats/journal/symbols_ranges.h"
+#include "symbols/ranges.h"
+
+#include "archive/order.h"
 
 static int compare_starts(const void *left, const void *right)
 {
 	const struct weft_address_range *a = left, *b = right;
 
-	return (a->start > b->start) - (a->start < b->start);
+	return WEFT_ORDER(a->start, b->start);
 }
 
 void weft_address_ranges_sort(GArray *elements)
