@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -132,11 +133,16 @@ class MpiJob:
         return under_weft(self.launch(), self.expected)
 
     def under_eztrace(self) -> Job:
-        counter = build("programs/count_otf2.c", *library_flags("otf2"))
+        counter = build("programs/count_otf2.c", *library_flags("otf2"),
+                        *library_flags("glib-2.0"))
         job = run(*self.launch(need("eztrace"), "-t", self.mpi, "-o", TRACE))
         job.trace_bytes = size_of(TRACE)
-        sends = sum(run(counter, anchor).number("sends") for anchor in TRACE.rglob("*.otf2"))
-        # EZTrace records no message for MPI_Sendrecv, so its count is held to MPI_Send's.
-        check("EZTrace's sends", sends, self.expected.calls["MPI_Send"])
+        calls: Counter[str] = Counter()
+        for line in run(counter, *TRACE.rglob("*.otf2")).output.splitlines():
+            entries, region = line.split(" ", 1)
+            # EZTrace names a Fortran call by its symbol.
+            calls[region.lower().rstrip("_")] += int(entries)
+        for name, count in self.expected.calls.items():
+            check(f"EZTrace's calls of {name}", calls[name.lower()], count)
         shutil.rmtree(TRACE)
         return job

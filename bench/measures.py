@@ -43,15 +43,32 @@ class Plan:
                 peer = None
         return [*runs, peer_runs]
 
-    def added(self, measure: str, unit: str, job: MpiJob, read: Callable[[Job], float],
-              with_peer: bool = True) -> Figure:
-        """What each tracer adds to the figure that `read` takes from a run."""
+    def compare(self, job: MpiJob, with_peer: bool = True) -> "Comparison":
         untraced, weft, peer = self.interleave(job.untraced, job.under_weft,
                                                peer=job.under_eztrace if with_peer else None)
-        base = median(map(read, untraced))
-        return Figure(f"{measure}, {MPI_NAMES[job.mpi]}", median(map(read, weft)) - base, unit,
-                      "EZTrace" if with_peer else "",
-                      median(map(read, peer)) - base if peer else None)
+        return Comparison(job.mpi, untraced, weft, "EZTrace" if with_peer else "", peer)
+
+
+@dataclass
+class Comparison:
+    mpi: str
+    untraced: Runs
+    weft: Runs
+    peer_name: str
+    peer: Runs
+
+    def added(self, measure: str, unit: str, read: Callable[[Job], float],
+              max_ratio: float | None = None, max_value: float | None = None) -> Figure:
+        """What each tracer adds to the figure that `read` takes from a run."""
+        base = median(map(read, self.untraced))
+        return Figure(f"{measure}, {MPI_NAMES[self.mpi]}", median(map(read, self.weft)) - base,
+                      unit, self.peer_name,
+                      median(map(read, self.peer)) - base if self.peer else None,
+                      max_ratio, max_value)
+
+
+def printed(unit: str, scale: float = 1) -> Callable[[Job], float]:
+    return lambda job: job.number(unit) / scale
 
 
 def rounds_of(rounds: int) -> Expected:
@@ -73,18 +90,46 @@ def count_text(count: int) -> str:
 
 def call(plan: Plan) -> Iterator[Figure]:
     for mpi in plan.mpis:
-        figure = plan.added("Time added per MPI call", "ns",
-                            mpi_calls(mpi, 3_000_000 // plan.shrink),
-                            lambda job: job.number("ns per call"))
-        yield replace(figure, max_ratio=1 / 5)
+        runs = plan.compare(mpi_calls(mpi, 3_000_000 // plan.shrink))
+        yield runs.added("Time added per MPI call", "ns", printed("ns per call"), max_ratio=1 / 5)
+
+
+def fortran(plan: Plan) -> Iterator[Figure]:
+    rounds = 1_000_000 // plan.shrink
+    for mpi in plan.mpis:
+        program = build("workloads/mpi_calls.f90", compiler=f"mpif90.{mpi}")
+        runs = plan.compare(MpiJob(mpi, 1, [program, rounds], rounds_of(rounds)))
+        yield runs.added("Time added per Fortran call", "ns", printed("ns per call"),
+                         max_ratio=1 / 3)
+
+
+def collective(plan: Plan) -> Iterator[Figure]:
+    rounds = 1_000_000 // plan.shrink
+    expected = Expected(dict.fromkeys(("MPI_Barrier", "MPI_Bcast", "MPI_Allreduce"), rounds))
+    for mpi in plan.mpis:
+        runs = plan.compare(MpiJob(mpi, 1, [workload("mpi_collectives", mpi), rounds], expected))
+        yield runs.added("Time added per collective", "ns", printed("ns per call"), max_ratio=1 / 3)
+
+
+def waitall(plan: Plan) -> Iterator[Figure]:
+    rounds = 3000 // plan.shrink
+    messages = 500 * rounds
+    expected = Expected({"MPI_Waitall": rounds, "MPI_Irecv": messages, "MPI_Isend": messages},
+                        messages)
+    for mpi in plan.mpis:
+        runs = plan.compare(MpiJob(mpi, 1, [workload("mpi_waitall", mpi), rounds], expected))
+        yield runs.added("Time added to MPI_Waitall on 1000 requests", "us",
+                         printed("ns per wait", 1000), max_ratio=1 / 3)
+        yield runs.added("Time added to posting and awaiting them", "us",
+                         printed("ns per round", 1000), max_ratio=1 / 3)
 
 
 def whole_job(plan: Plan) -> Iterator[Figure]:
     calls = 10_000_000 // plan.shrink
     for mpi in plan.mpis:
-        figure = plan.added(f"Wall time added to {count_text(calls)} calls, packed", "s",
-                            mpi_calls(mpi, calls), lambda job: job.seconds)
-        yield replace(figure, max_ratio=1 / 2)
+        runs = plan.compare(mpi_calls(mpi, calls))
+        yield runs.added(f"Wall time added to {count_text(calls)} calls, packed", "s",
+                         lambda job: job.seconds, max_ratio=1 / 2)
 
 
 def event(plan: Plan) -> Iterator[Figure]:
@@ -129,11 +174,10 @@ def memory(plan: Plan) -> Iterator[Figure]:
             rounds //= plan.shrink
             job = MpiJob(mpi, 1, [workload("mpi_threads", mpi), threads, rounds],
                          rounds_of(threads * rounds))
-            figure = once.added(
+            yield once.compare(job, with_peer=threads == 1).added(
                 f"Memory added, {threads} thread{'s' * (threads > 1)}, "
-                f"{count_text(3 * threads * rounds)} calls", "MB", job,
-                lambda done: done.number("bytes at the peak") / MB, with_peer=threads == 1)
-            yield replace(figure, max_value=8 + 0.512 * threads)
+                f"{count_text(3 * threads * rounds)} calls", "MB",
+                printed("bytes at the peak", MB), max_value=8 + 0.512 * threads)
 
 
 def query(plan: Plan) -> Iterator[Figure]:
@@ -158,4 +202,5 @@ def query(plan: Plan) -> Iterator[Figure]:
 
 
 MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
-    "call": call, "job": whole_job, "event": event, "size": size, "memory": memory, "query": query}
+    "call": call, "fortran": fortran, "collective": collective, "waitall": waitall,
+    "job": whole_job, "event": event, "size": size, "memory": memory, "query": query}

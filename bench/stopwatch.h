@@ -1,4 +1,4 @@
-/* What the programs that time one event have in common. Each takes a count of event pairs. */
+/* Times the programs that take a count of rounds as their argument. */
 #pragma once
 
 #include <stdio.h>
@@ -6,24 +6,24 @@
 #include <time.h>
 
 struct stopwatch {
-	long pairs;
-	struct timespec start;
+	long rounds;
+	double start_ns;
 };
+
+static inline double now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1e9 + now.tv_nsec;
+}
 
 static inline struct stopwatch stopwatch_start(int argc, char **argv)
 {
-	struct stopwatch watch = {.pairs = argc > 1 ? strtol(argv[1], NULL, 10) : 1};
-
-	clock_gettime(CLOCK_MONOTONIC, &watch.start);
-	return watch;
+	return (struct stopwatch){argc > 1 ? strtol(argv[1], NULL, 10) : 1000000, now_ns()};
 }
 
-static inline void stopwatch_print(const struct stopwatch *watch)
+static inline void stopwatch_print(const struct stopwatch *watch, int per_round, const char *what)
 {
-	struct timespec end;
-
-	clock_gettime(CLOCK_MONOTONIC, &end);
-	double ns = (end.tv_sec - watch->start.tv_sec) * 1e9 + (end.tv_nsec - watch->start.tv_nsec);
-
-	printf("%.3f ns per event\n", ns / watch->pairs / 2);
+	printf("%.3f ns per %s\n", (now_ns() - watch->start_ns) / watch->rounds / per_round, what);
 }

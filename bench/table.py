@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 HEADINGS = ("Measure", "Weft", "Peer", "Ratio", "Goal", "Result")
 WIDTHS = (56, 10, 22, 6, 11, 6)
-DECIMALS = {"ns": 1, "s": 3, "MB": 2}
+DECIMALS = {"ns": 1, "us": 2, "s": 3, "MB": 2}
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Figure:
         elif self.peer:
             peer = f"{self.peer} is missing"
         if self.max_ratio is not None:
-            goal = f"ratio {self.max_ratio:g}"
+            goal = f"ratio {self.max_ratio:.3g}"
             met = None if ratio is None else ratio <= self.max_ratio
         elif self.max_value is not None:
             goal = f"{self.max_value:g} {self.unit}"

@@ -22,7 +22,7 @@ def test_every_measure_gives_figures():
     done = bench()
     assert "missing" not in done.stdout + done.stderr
     measures = [row["Measure"] for row in rows(done)]
-    for start, count in {"Time added": 2, "Wall time": 2, "One weft_enter": 3, "Trace of": 1,
+    for start, count in {"Time added": 10, "Wall time": 2, "One weft_enter": 3, "Trace of": 1,
                          "Memory": 6, "info": 2, "profile": 2, "render": 4, "Size of": 2}.items():
         assert sum(measure.startswith(start) for measure in measures) == count
 

@@ -1,7 +1,7 @@
 /* The floor under any event: one bare read of the cycle counter. */
 #include <stdint.h>
 
-#include "stopwatch.h"
+#include "../stopwatch.h"
 
 static inline uint64_t read_counter(void)
 {
@@ -20,10 +20,10 @@ int main(int argc, char **argv)
 	static volatile uint64_t ticks;
 	struct stopwatch watch = stopwatch_start(argc, argv);
 
-	for (long i = 0; i < watch.pairs; i++) {
+	for (long i = 0; i < watch.rounds; i++) {
 		ticks = read_counter();
 		ticks = read_counter();
 	}
-	stopwatch_print(&watch);
+	stopwatch_print(&watch, 2, "event");
 	return ticks == 0;
 }

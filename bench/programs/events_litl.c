@@ -2,7 +2,7 @@
 #include <litl_read.h>
 #include <litl_write.h>
 
-#include "stopwatch.h"
+#include "../stopwatch.h"
 
 enum {
 	BUFFER_BYTES = 512 * 1024,
@@ -32,11 +32,11 @@ int main(int argc, char **argv)
 
 	struct stopwatch watch = stopwatch_start(argc, argv);
 
-	for (long i = 0; i < watch.pairs; i++) {
+	for (long i = 0; i < watch.rounds; i++) {
 		litl_write_probe_reg_0(trace, ENTER);
 		litl_write_probe_reg_0(trace, LEAVE);
 	}
-	stopwatch_print(&watch);
+	stopwatch_print(&watch, 2, "event");
 	litl_write_finalize_trace(trace);
 	printf("%ld events read\n", count_events(path));
 	return 0;
