@@ -35,10 +35,9 @@ function(weft_add_mpi_probe target header definitions)
   target_compile_definitions(${target} PRIVATE ${definitions})
   target_include_directories(${target} PRIVATE ${folder})
   target_include_directories(${target} SYSTEM PRIVATE ${include})
-  # Vectorised, the comparison of a shape reloads words just stored, and stalls. -O3 only makes
-  # hundreds of cold wrappers slower to build.
+  # Vectorised, the comparison of a shape reloads words just stored, and stalls.
   target_compile_options(${target} PRIVATE -Wno-deprecated-declarations -fno-plt
-                         -fno-tree-vectorize -fno-tree-slp-vectorize $<$<CONFIG:Release>:-O2>)
+                         -fno-tree-vectorize -fno-tree-slp-vectorize)
   target_link_libraries(${target} PRIVATE weft-mpi weft_recorder ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE -Wl,--no-undefined)
   install(TARGETS ${target} DESTINATION lib/weft)

@@ -21,6 +21,9 @@ extern struct weft_mpi_function weft_mpi_functions[WEFT_FUNCTION_COUNT]
 /* Its predefined handles are addresses in the library. Using one that is not listed here is a
  * compile error. */
 #define WEFT_MPI_GLOBALS(X)                                                                        \
+	X(ompi_mpi_byte)                                                                           \
+	X(ompi_mpi_double)                                                                         \
+	X(ompi_mpi_int)                                                                            \
 	X(ompi_mpi_comm_null)                                                                      \
 	X(ompi_mpi_comm_self)                                                                      \
 	X(ompi_mpi_comm_world)                                                                     \
@@ -61,7 +64,16 @@ static inline uint64_t weft_mpi_bytes(MPI_Count count, MPI_Datatype type)
 {
 	MPI_Count size = 0;
 
-	if (count <= 0 || !weft_mpi_may_ask(WEFT_HANDLE(type), WEFT_HANDLE(MPI_DATATYPE_NULL)))
+	if (count <= 0)
+		return 0;
+	/* The commonest types need no question. */
+	if (type == MPI_DOUBLE)
+		return (uint64_t)count * sizeof(double);
+	if (type == MPI_INT)
+		return (uint64_t)count * sizeof(int);
+	if (type == MPI_BYTE)
+		return (uint64_t)count;
+	if (!weft_mpi_may_ask(WEFT_HANDLE(type), WEFT_HANDLE(MPI_DATATYPE_NULL)))
 		return 0;
 	WEFT_REAL(Type_size_x)(type, &size);
 	return size > 0 ? (uint64_t)count * (uint64_t)size : 0;
