@@ -46,9 +46,11 @@ int64_t weft_clock_step(const uint16_t samples[WEFT_STEP_SAMPLES], double ns_per
 
 	if (whole >= 2)
 		return fabs(ns_per_tick / whole - 1) < 1e-3 && whole < 1e6 ? (int64_t)whole : 1;
+	/* A spread spectrum slows the base clock, and so lengthens the step, by up to 1 percent. */
 	for (int64_t step = COARSEST_STEP_NS; step > 1; step--)
-		if (steps_by(samples, (double)step / ns_per_tick))
-			return step;
+		for (int stretch = -2; stretch <= 20; stretch++)
+			if (steps_by(samples, (double)step * (1 + stretch * 5e-4) / ns_per_tick))
+				return step;
 	return 1;
 }
 
