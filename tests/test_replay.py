@@ -6,10 +6,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from harness import WEFT, Trace, run, weft
-from journals import (ACCEPTED, ANY, CALL, COMPLETE, CONNECTED, ENTER, HEADER, LEAVE, POLLS, SLOT,
-                      SPAWNED, SPAWNER, Process, pair, write_folder)
+from journals import (ACCEPTED, ANY, CALL, COMPLETE, CONNECTED, ENTER, HEADER, LEAVE, PAUSE, POLLS,
+                      RESUME, SLOT, SPAWNED, SPAWNER, STAY, Process, pair, write_folder)
 
 
 def times(trace):
@@ -146,3 +147,20 @@ def test_journals_outlive_a_failure_to_pack():
     failed = run("prlimit", "--fsize=500", WEFT, "info", path, status=1)
     assert "File too large" in failed.stderr
     assert Trace(path).info()["messages"] == 3000
+
+
+@pytest.mark.parametrize("cause", ["paused", "lost"])
+def test_time_without_a_record_is_drawn_blank(cause):
+    process = Process(0, 1)
+    if cause == "paused":
+        process.main.event(300_000, PAUSE, STAY)
+        process.main.event(700_000, RESUME, STAY)
+    else:
+        process.main.barrier(299_000, 300_000)
+        process.main.lose(5)
+        process.main.barrier(700_000, 701_000)
+    process.main.barrier(999_000, 1_000_000)
+    weft("render", write_folder([process]), "-o", "gap.png", "--to", "1ms")
+    picture = Image.open("gap.png").convert("RGB")
+    before, during, after = (picture.getpixel((x, 70)) for x in (200, 600, 1000))
+    assert during == (255, 255, 255) != before == after

@@ -217,6 +217,18 @@ struct weft_collective {
 	uint32_t pattern;
 };
 
+enum weft_gap_cause {
+	WEFT_GAP_PAUSED,
+	WEFT_GAP_LOST,
+	WEFT_GAP_CAUSES,
+};
+
+/* A time of which a location, and those below it, have no record. */
+struct weft_gap {
+	int64_t start, end;
+	uint32_t cause;
+};
+
 struct weft_attribute {
 	int64_t subject; /* the number of a span, an event or a link */
 	union weft_value value;
@@ -263,6 +275,7 @@ enum weft_table {
 	WEFT_EVENT_ATTRIBUTES,   /* weft_attribute, by location */
 	WEFT_LINK_ATTRIBUTES,    /* weft_attribute, owner 0 */
 	WEFT_TRACK_TOTALS,       /* weft_total, by track */
+	WEFT_GAPS,               /* weft_gap, by location */
 
 	/* The archive's own. */
 	WEFT_LONG_SPANS,

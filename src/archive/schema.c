@@ -8,7 +8,7 @@
 #define FIELD(field) .offset = offsetof(ROW, field), .width = sizeof(((ROW *)0)->field)
 #define DELTA(field) FIELD(field), .coding = WEFT_DELTA
 #define RELATIVE(field, to) FIELD(field), .coding = WEFT_RELATIVE, .base = offsetof(ROW, to)
-#define INDEX(of) .table = (of) + 1
+#define INDEX(of) .table = (of) + 1 /* NOLINT(*-parentheses): a designator */
 #define MAYBE(of) INDEX(of), .optional = true
 #define TEXT(field) FIELD(field), INDEX(WEFT_STRINGS)
 
@@ -218,6 +218,14 @@ static const struct weft_column attributes[] = {
 };
 #undef ROW
 
+#define ROW struct weft_gap
+static const struct weft_column gaps[] = {
+	{DELTA(start), .time = true},
+	{RELATIVE(end, start), .time = true},
+	{FIELD(cause), .values = WEFT_GAP_CAUSES},
+};
+#undef ROW
+
 #define ROW struct weft_summary
 static const struct weft_column summaries[] = {
 	{FIELD(region), INDEX(WEFT_REGIONS)},
@@ -271,6 +279,7 @@ const struct weft_schema weft_schemas[WEFT_TABLES] = {
 	[WEFT_EVENT_ATTRIBUTES] = {NUMBERED(attributes, struct weft_attribute), .grouped = true},
 	[WEFT_LINK_ATTRIBUTES] = {NUMBERED(attributes, struct weft_attribute), .grouped = true},
 	[WEFT_TRACK_TOTALS] = {TABLE(totals, struct weft_total)},
+	[WEFT_GAPS] = {TIMED(gaps, struct weft_gap, end)},
 	[WEFT_LONG_SPANS] = {NUMBERED(long_spans, struct weft_long_span)},
 	[WEFT_SUMMARIES] = {NUMBERED(summaries, struct weft_summary), .grouped = true},
 	[WEFT_DIRECTORY] = {TABLE(directory, struct weft_block)},

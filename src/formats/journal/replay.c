@@ -59,7 +59,12 @@ static int64_t end_of(const struct weft_process_replay *process)
 bool weft_replay_process(struct weft_replay *replay, struct weft_journal *journal, GError **error)
 {
 	struct weft_process_replay process = {
-		.run = replay, .journal = journal, .known_places = weft_known_places_new()};
+		.run = replay,
+		.journal = journal,
+		.known_places = weft_known_places_new(),
+		.pauses = weft_stream_open(weft_builder_output(replay->builder), WEFT_GAPS,
+					   journal->location),
+		.paused_since = -1};
 	g_autofree struct weft_strand **strands =
 		g_new0(struct weft_strand *, journal->threads->len);
 
@@ -74,6 +79,8 @@ bool weft_replay_process(struct weft_replay *replay, struct weft_journal *journa
 	for (guint i = 0; i < journal->threads->len; i++)
 		if (strands[i])
 			weft_strand_free(strands[i], end);
+	weft_process_resume(&process, end);
+	weft_stream_close(&process.pauses);
 	weft_location_stretch(replay->builder, journal->location, end);
 	weft_transfers_clear(&process.transfers);
 	weft_chunk_files_close(&process.files);

@@ -101,6 +101,11 @@ void weft_stack_note(struct weft_stack *stack, const struct weft_shape *shape,
 		break;
 	case WEFT_EVENT_PAUSE:
 		process->run->pauses++;
+		if (process->paused_since < 0)
+			process->paused_since = now;
+		break;
+	case WEFT_EVENT_RESUME:
+		weft_process_resume(process, now);
 		break;
 	case WEFT_EVENT_THREAD_END:
 		stack->ended = true;

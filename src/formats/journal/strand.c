@@ -20,6 +20,8 @@ struct weft_strand {
 	struct weft_chunk *chunk;
 	const uint32_t *next, *end;
 	bool gap_follows;
+	bool in_gap; /* since `now` */
+	struct weft_stream gaps;
 	uint64_t ticks;
 	int64_t now;
 	struct weft_stack stack;
@@ -36,14 +38,26 @@ struct weft_strand *weft_strand_new(struct weft_process_replay *process,
 	strand->process = process;
 	strand->thread = thread;
 	strand->now = location.start;
+	strand->gaps = weft_stream_open(weft_builder_output(process->run->builder), WEFT_GAPS,
+					thread->location);
 	strand->shapes = g_new(struct weft_shape, WEFT_SHAPE_CODES);
 	weft_stack_init(&strand->stack, process, thread);
 	return strand;
 }
 
+static void end_gap(struct weft_strand *strand, int64_t time)
+{
+	if (strand->in_gap)
+		*weft_stream_add(&strand->gaps, struct weft_gap) =
+			(struct weft_gap){strand->now, time, WEFT_GAP_LOST};
+	strand->in_gap = false;
+}
+
 void weft_strand_free(struct weft_strand *strand, int64_t time)
 {
 	time = MAX(time, strand->now);
+	end_gap(strand, time);
+	weft_stream_close(&strand->gaps);
 	weft_stack_clear(&strand->stack, time);
 	weft_location_stretch(strand->process->run->builder, strand->thread->location, time);
 	g_free(strand->shapes);
@@ -162,13 +176,17 @@ enum weft_strand_state weft_strand_advance(struct weft_strand *strand, int64_t l
 					   GError **error)
 {
 	for (;;) {
+		if (strand->in_gap && replay_chunk(strand, INT64_MIN, next))
+			end_gap(strand, *next);
+
 		bool waiting = replay_chunk(strand, limit, next);
 
 		strand->process->now = MAX(strand->process->now, strand->now);
 		if (waiting)
 			return WEFT_STRAND_WAITING;
-		if (strand->gap_follows)
+		if (strand->gap_follows && !strand->in_gap)
 			weft_stack_gap(&strand->stack, strand->now);
+		strand->in_gap |= strand->gap_follows;
 		strand->gap_follows = false;
 		if (strand->next_chunk == strand->thread->chunk_count)
 			break;

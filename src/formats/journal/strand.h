@@ -12,7 +12,17 @@ struct weft_process_replay {
 	struct weft_transfers transfers;
 	GHashTable *known_places; /* for shapes.c */
 	int64_t now;              /* of the last event so far */
+	struct weft_stream pauses;
+	int64_t paused_since; /* or -1 */
 };
+
+static inline void weft_process_resume(struct weft_process_replay *process, int64_t now)
+{
+	if (process->paused_since >= 0)
+		*weft_stream_add(&process->pauses, struct weft_gap) =
+			(struct weft_gap){process->paused_since, now, WEFT_GAP_PAUSED};
+	process->paused_since = -1;
+}
 
 struct weft_strand *weft_strand_new(struct weft_process_replay *process,
 				    const struct weft_journal_thread *thread);

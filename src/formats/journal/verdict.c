@@ -79,6 +79,8 @@ bool weft_verdict_give(const struct weft_replay *replay, const GPtrArray *journa
 				  "weft_enter and weft_leave calls that do not nest: %" PRId64,
 				  (int64_t)replay->misnested);
 	if (replay->pauses > 0)
-		weft_builder_warn(builder, "the program paused recording for part of the run");
+		weft_builder_warn(
+			builder,
+			"the program paused recording for a time; shares are of the whole run");
 	return sound && !signal && !missing && replay->dropped == 0 && replay->gaps == 0;
 }

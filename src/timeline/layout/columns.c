@@ -61,13 +61,30 @@ static bool find_unfinished(const struct weft_archive *archive, uint32_t track, 
 	return weft_cursor_close(cursor, error);
 }
 
-static void add_life(const struct weft_view *view, double *alive, int64_t start, int64_t end)
+static void add_life(const struct weft_view *view, double *alive, int64_t start, int64_t end,
+		     double sign)
 {
 	double left = CLAMP(weft_view_x(view, start), 0, view->columns);
 	double right = CLAMP(weft_view_x(view, end), left, view->columns);
 
 	for (uint32_t column = (uint32_t)left; column < right; column++)
-		alive[column] += MIN(right, column + 1) - MAX(left, column);
+		alive[column] += sign * (MIN(right, column + 1) - MAX(left, column));
+}
+
+/* Takes out the times of which a location, or one above it, has no record. */
+static bool remove_gaps(const struct weft_view *view, uint32_t location, int64_t start, int64_t end,
+			double *alive, GError **error)
+{
+	for (; location != WEFT_NONE; location = view->archive->locations[location].parent) {
+		struct weft_cursor *cursor =
+			weft_cursor_open(view->archive, WEFT_GAPS, location, view->from, view->to);
+
+		for (const struct weft_gap *gap; (gap = weft_cursor_next(cursor));)
+			add_life(view, alive, MAX(gap->start, start), MIN(gap->end, end), -1);
+		if (!weft_cursor_close(cursor, error))
+			return false;
+	}
+	return true;
 }
 
 static bool gather_lane(const struct weft_view *view, const struct weft_lane *lane,
@@ -96,8 +113,8 @@ static bool gather_lane(const struct weft_view *view, const struct weft_lane *la
 			columns->unfinished_from = x;
 		}
 	}
-	add_life(view, gathering->alive, location->start, end);
-	return true;
+	add_life(view, gathering->alive, location->start, end, 1);
+	return remove_gaps(view, lane->location, location->start, end, gathering->alive, error);
 }
 
 static int by_state(const void *first, const void *second)
