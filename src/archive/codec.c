@@ -9,6 +9,7 @@
 enum {
 	GROUPS = 256,
 	ZSTD_LEVEL = 1,
+	LEAST_MATCH = 7,        /* shorter ones arise by chance among times, and only cost */
 	LEAST_TO_COMPRESS = 24, /* a frame's own bytes outweigh any gain below this */
 };
 
@@ -53,6 +54,8 @@ static struct workspace *workspace_for(uint32_t rows)
 		space->decompressor = ZSTD_createDCtx();
 		if (!space->compressor || !space->decompressor)
 			g_error("out of memory");
+		ZSTD_CCtx_setParameter(space->compressor, ZSTD_c_compressionLevel, ZSTD_LEVEL);
+		ZSTD_CCtx_setParameter(space->compressor, ZSTD_c_minMatch, LEAST_MATCH);
 		space->output = g_byte_array_new();
 		g_private_set(&own, space);
 	}
@@ -113,11 +116,10 @@ static void put_number(GByteArray *output, int64_t number)
 /* `frame` is as large as the residuals, and so has room for any that is worth keeping. */
 static void put_plane(struct workspace *space, uint32_t count, void *frame)
 {
-	size_t size =
-		count < LEAST_TO_COMPRESS
-			? count
-			: ZSTD_compressCCtx(space->compressor, frame, count * sizeof(uint64_t),
-					    space->plane, count, ZSTD_LEVEL);
+	size_t size = count < LEAST_TO_COMPRESS
+			      ? count
+			      : ZSTD_compress2(space->compressor, frame, count * sizeof(uint64_t),
+					       space->plane, count);
 	bool smaller = !ZSTD_isError(size) && size < count;
 
 	put_number(space->output, smaller ? (int64_t)size : count);
@@ -202,7 +204,7 @@ WEFT_WIDE static bool get_planes(struct workspace *space, const uint8_t **next, 
 	uint64_t *residuals = space->residuals;
 	const uint32_t *positions = space->positions;
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; planes == 0 && i < count; i++)
 		values[i] = least;
 	for (unsigned shift = 0; shift < 8 * planes; shift += 8) {
 		const uint8_t *restrict plane = get_plane(space, next, end, count);
@@ -210,7 +212,7 @@ WEFT_WIDE static bool get_planes(struct workspace *space, const uint8_t **next, 
 		if (!plane)
 			return false;
 		for (size_t i = 0; i < count; i++)
-			values[i] += (uint64_t)plane[i] << shift;
+			values[i] = (shift ? values[i] : least) + ((uint64_t)plane[i] << shift);
 	}
 	if (grouped) {
 #pragma GCC unroll 4

@@ -33,23 +33,28 @@ static void leave_behind(struct weft_post *post, const struct weft_end *end)
 	g_hash_table_insert(post->late, &late->ticket, late);
 	stand_in.flags = WEFT_END_LATE;
 	stand_in.bytes = (int64_t)late->offset;
-	weft_spool_put(post->writer, &stand_in);
+	weft_spool_put(post->writer, &stand_in, 1);
 	post->pending--;
 }
 
 static void drain(struct weft_post *post)
 {
-	for (; post->first < post->next; post->first++) {
+	while (post->first < post->next) {
 		const struct weft_end *end = &post->ring[post->first & post->mask];
+		size_t most =
+			MIN(post->next - post->first, post->mask + 1 - (post->first & post->mask));
+		size_t settled = 0;
 
-		if (!(end->flags & (WEFT_END_PENDING | WEFT_END_VOID)))
-			weft_spool_put(post->writer, end);
-		else if (!(end->flags & WEFT_END_PENDING))
-			continue;
-		else if (post->next - post->first > PATIENCE + 4 * post->pending)
+		while (settled < most && !(end[settled].flags & (WEFT_END_PENDING | WEFT_END_VOID)))
+			settled++;
+		if (settled > 0) {
+			weft_spool_put(post->writer, end, settled);
+		} else if (end->flags & WEFT_END_PENDING) {
+			if (post->next - post->first <= PATIENCE + 4 * post->pending)
+				break;
 			leave_behind(post, end);
-		else
-			break;
+		}
+		post->first += MAX(settled, 1);
 	}
 }
 

@@ -24,18 +24,19 @@ void weft_post_close(struct weft_post *post);
 void weft_post_make_room(struct weft_post *post);
 struct weft_end *weft_post_find_late(struct weft_post *post, weft_ticket ticket);
 
-/* The communicator and the receiver are final; all else may change until the end is settled. */
-static inline weft_ticket weft_post_add(struct weft_post *post, const struct weft_end *end)
+/* A new end, for the caller to fill in; its flags are only to be added to. The communicator and the
+ * receiver are final from the next call on; all else may change until the end is settled. */
+static inline struct weft_end *weft_post_add(struct weft_post *post, weft_ticket *ticket)
 {
 	if (G_UNLIKELY(post->next - post->first > post->mask))
 		weft_post_make_room(post);
 
-	struct weft_end *slot = &post->ring[post->next & post->mask];
+	struct weft_end *end = &post->ring[post->next & post->mask];
 
-	*slot = *end;
-	slot->flags |= WEFT_END_PENDING;
+	end->flags = WEFT_END_PENDING;
 	post->pending++;
-	return post->next++;
+	*ticket = post->next++;
+	return end;
 }
 
 /* An end that is not settled yet, to change. Valid until the next is added. */

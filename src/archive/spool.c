@@ -147,17 +147,20 @@ static uint8_t *encode(uint8_t *next, const struct weft_end *end, struct weft_en
 {
 	uint8_t direction = end->flags & WEFT_END_RECEIVE;
 	struct weft_end *previous = &last[direction];
-	uint32_t now[FIELDS], before[FIELDS], changed = 0;
+	const char *now = (const char *)end + FIELDS_OFFSET;
+	char *before = (char *)previous + FIELDS_OFFSET;
+	uint32_t changed = 0;
 	uint8_t *head = next;
 
-	memcpy(now, (const char *)end + FIELDS_OFFSET, sizeof now);
-	memcpy(before, (const char *)previous + FIELDS_OFFSET, sizeof before);
 	next += 2;
-	if (memcmp(now, before, sizeof now) != 0) {
-		for (unsigned i = 0; i < FIELDS; i++) {
-			memcpy(next, &now[i], sizeof now[i]);
-			next += sizeof now[i] * (now[i] != before[i]);
-			changed |= (uint32_t)(now[i] != before[i]) << i;
+	if (memcmp(now, before, FIELDS * sizeof(uint32_t)) != 0) {
+		for (size_t i = 0; i < FIELDS; i++) {
+			size_t at = i * sizeof(uint32_t);
+			bool differs = memcmp(now + at, before + at, sizeof(uint32_t)) != 0;
+
+			memcpy(next, now + at, sizeof(uint32_t));
+			next += sizeof(uint32_t) * differs;
+			changed |= (uint32_t)differs << i;
 		}
 	}
 	head[0] = direction;
@@ -191,7 +194,7 @@ static const uint8_t *decode(const uint8_t *next, struct weft_end *end,
 	return next;
 }
 
-void weft_spool_put(struct weft_spool_writer *writer, const struct weft_end *end)
+static inline void put(struct weft_spool_writer *writer, const struct weft_end *end)
 {
 	uint32_t index = WEFT_ADDRESS_RANK(end->channel.receiver) % WEFT_SPOOL_PARTS;
 	struct part *part = writer->parts[index];
@@ -208,6 +211,12 @@ void weft_spool_put(struct weft_spool_writer *writer, const struct weft_end *end
 		(uint32_t)(encode(part->bytes + part->segment.size, end, part->last) - part->bytes);
 	if (++part->segment.count == SEGMENT_ENDS)
 		finish_segment(writer, part);
+}
+
+void weft_spool_put(struct weft_spool_writer *writer, const struct weft_end *ends, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		put(writer, &ends[i]);
 }
 
 uint64_t weft_spool_reserve_late(struct weft_spool_writer *writer)

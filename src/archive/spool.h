@@ -19,7 +19,7 @@ void weft_spool_free(struct weft_spool *spool);
 /* One for each process. A failure to write is kept for weft_spool_seal(). */
 struct weft_spool_writer *weft_spool_writer_new(struct weft_spool *spool);
 void weft_spool_writer_free(struct weft_spool_writer *writer);
-void weft_spool_put(struct weft_spool_writer *writer, const struct weft_end *end);
+void weft_spool_put(struct weft_spool_writer *writer, const struct weft_end *ends, size_t count);
 
 /* Room for the end that a WEFT_END_LATE stands in for. */
 uint64_t weft_spool_reserve_late(struct weft_spool_writer *writer);

@@ -11,7 +11,7 @@ static inline uint8_t *weft_varint_put(uint8_t *next, int64_t value)
 {
 	uint64_t bits = (uint64_t)value << 1 ^ (uint64_t)(value >> 63);
 
-	for (; bits >= 0x80; bits >>= 7)
+	for (; __builtin_expect(bits >= 0x80, 0); bits >>= 7)
 		*next++ = (uint8_t)(bits | 0x80);
 	*next++ = (uint8_t)bits;
 	return next;
@@ -24,7 +24,7 @@ static inline int64_t weft_varint_get(const uint8_t **next)
 	uint8_t byte = *(*next)++;
 	uint64_t bits = byte & 0x7f;
 
-	for (unsigned shift = 7; byte & 0x80 && shift < 64; shift += 7) {
+	for (unsigned shift = 7; __builtin_expect(byte & 0x80, 0) && shift < 64; shift += 7) {
 		byte = *(*next)++;
 		bits |= (uint64_t)(byte & 0x7f) << shift;
 	}

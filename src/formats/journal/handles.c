@@ -27,21 +27,25 @@ void weft_handles_clear(struct weft_handles *handles)
 	g_hash_table_unref(handles->holders);
 }
 
+static G_GNUC_NO_INLINE struct weft_holders *look_up(struct weft_handles *handles, uint64_t handle)
+{
+	struct weft_holders *holders = g_hash_table_lookup(handles->holders, &handle);
+
+	if (!holders) {
+		holders = g_new0(struct weft_holders, 1);
+		holders->handle = handle;
+		g_hash_table_add(handles->holders, holders);
+	}
+	return holders;
+}
+
 static inline struct weft_holders *holders_of(struct weft_handles *handles, uint64_t handle)
 {
 	struct weft_holders **recent =
 		&handles->recent[(handle * 0x9e3779b97f4a7c15U >> 48) % WEFT_RECENT_HANDLES];
 
-	if (G_UNLIKELY(!*recent || (*recent)->handle != handle)) {
-		uint64_t key = handle;
-
-		*recent = g_hash_table_lookup(handles->holders, &key);
-		if (!*recent) {
-			*recent = g_new0(struct weft_holders, 1);
-			(*recent)->handle = handle;
-			g_hash_table_add(handles->holders, *recent);
-		}
-	}
+	if (G_UNLIKELY(!*recent || (*recent)->handle != handle))
+		*recent = look_up(handles, handle);
 	return *recent;
 }
 
@@ -55,12 +59,13 @@ void weft_handles_add(struct weft_handles *handles, uint64_t handle, const struc
 		handles->spare = request->newer;
 	else
 		request = g_new(struct weft_request, 1);
-	*request = (struct weft_request){.work = *work,
-					 .created = now,
-					 .location = location,
-					 .unique = work->receive || work->plan,
-					 .older = holders->newest,
-					 .holders = holders};
+	request->work = *work;
+	request->created = now;
+	request->location = location;
+	request->unique = work->receive || work->plan;
+	request->older = holders->newest;
+	request->newer = NULL;
+	request->holders = holders;
 	*(holders->newest ? &holders->newest->newer : &holders->oldest) = request;
 	holders->newest = request;
 	holders->unique += request->unique;

@@ -26,7 +26,7 @@ struct weft_request {
 };
 
 enum {
-	WEFT_RECENT_HANDLES = 256
+	WEFT_RECENT_HANDLES = 2048
 };
 
 struct weft_handles {

@@ -80,22 +80,15 @@ static void look_up(struct weft_process_replay *process, struct weft_shape *shap
 	shape->key = known->key;
 }
 
-static enum weft_role role_of(unsigned type)
+static enum weft_action action_of(const struct weft_shape *shape)
 {
-	switch (type) {
-	case WEFT_EVENT_REGION:
-	case WEFT_MPI_CALL:
-		return WEFT_ROLE_NONE;
-	case WEFT_MPI_POLLS:
-		return WEFT_ROLE_POLLS;
-	case WEFT_MPI_COMMUNICATOR:
-	case WEFT_MPI_COMMUNICATOR_NAME:
-	case WEFT_MPI_WINDOW:
-	case WEFT_MPI_FILE:
-		return WEFT_ROLE_NOTE;
-	default:
-		return type >= WEFT_EVENT_FIRST_MPI ? WEFT_ROLE_TRANSFER : WEFT_ROLE_NOTE;
-	}
+	if (shape->type == WEFT_MPI_POLLS)
+		return WEFT_ACTION_POLLS;
+	if (!shape->effect && shape->type != WEFT_EVENT_REGION && shape->type != WEFT_MPI_CALL)
+		return WEFT_ACTION_NOTE;
+	return shape->step == WEFT_ENTER   ? WEFT_ACTION_ENTER
+	       : shape->step == WEFT_LEAVE ? WEFT_ACTION_LEAVE
+					   : WEFT_ACTION_STAY;
 }
 
 static bool is_valid(const struct weft_shape *shape)
@@ -123,7 +116,8 @@ bool weft_shape_define(struct weft_process_replay *process, struct weft_shape *s
 	shape->operands = WEFT_HEAD_OPERANDS(words[0]);
 	shape->flags = WEFT_HEAD_FLAGS(words[0]);
 	shape->name = WEFT_HEAD_NAME(words[0]);
-	shape->role = role_of(shape->type);
+	shape->effect = weft_transfer_effect_of(shape->type);
+	shape->action = action_of(shape);
 	shape->frame = shape->type >= WEFT_EVENT_FIRST_MPI ? 0 : shape->name;
 	memcpy(shape->words, words + 1 + (shape->step == WEFT_ENTER), sizeof shape->words);
 

@@ -25,9 +25,10 @@ void weft_stack_init(struct weft_stack *stack, struct weft_process_replay *proce
 static void cut_short(struct weft_stack *stack, uint32_t depth, int64_t now)
 {
 	while (stack->depth > depth) {
-		weft_transfers_release(&stack->process->transfers,
-				       &stack->frames[stack->depth - 1].call.work);
-		weft_stack_pop(stack, now, WEFT_SPAN_UNFINISHED);
+		struct weft_frame *frame = &stack->frames[stack->depth - 1];
+
+		weft_transfers_release(&stack->process->transfers, &frame->call.work);
+		weft_stack_pop(stack, frame, now, WEFT_SPAN_UNFINISHED);
 	}
 }
 
@@ -132,4 +133,6 @@ void weft_stack_note(struct weft_stack *stack, const struct weft_shape *shape,
 	default:
 		break;
 	}
+	if (shape->step != WEFT_STAY)
+		weft_stack_step(stack, shape->step, shape, 0, now);
 }

@@ -34,7 +34,7 @@ void weft_stack_grow(struct weft_stack *stack);
 /* Ends the frames inside the innermost one of this name, if there is one. Returns it. */
 struct weft_frame *weft_stack_unwind(struct weft_stack *stack, uint32_t name, int64_t now);
 
-/* For the events that neither enter, leave nor transfer. */
+/* For the events whose action is WEFT_ACTION_NOTE. */
 void weft_stack_note(struct weft_stack *stack, const struct weft_shape *shape,
 		     const uint32_t *operands, int64_t now);
 
@@ -58,35 +58,40 @@ static inline struct weft_frame *weft_stack_enter(struct weft_stack *stack,
 	return frame;
 }
 
-static inline void weft_stack_pop(struct weft_stack *stack, int64_t now, uint32_t flags)
+static inline void weft_stack_pop(struct weft_stack *stack, const struct weft_frame *frame,
+				  int64_t now, uint32_t flags)
 {
-	if (stack->frames[--stack->depth].call.span != WEFT_NO_SPAN)
+	stack->depth--;
+	if (frame->call.span != WEFT_NO_SPAN)
 		weft_track_leave(&stack->track, now, flags);
 }
 
-/* For all events but polls. */
-static inline void weft_stack_apply(struct weft_stack *stack, const struct weft_shape *shape,
-				    const uint32_t *operands, int64_t now)
+/* The frame that an event leaves or stays in, which is then the innermost; or NULL. */
+static inline struct weft_frame *weft_stack_find(struct weft_stack *stack,
+						 const struct weft_shape *shape, int64_t now)
 {
-	struct weft_transfers *transfers = &stack->process->transfers;
-	struct weft_frame *frame;
+	if (G_LIKELY(stack->depth > 0 && stack->frames[stack->depth - 1].name == shape->frame))
+		return &stack->frames[stack->depth - 1];
+	return weft_stack_unwind(stack, shape->frame, now);
+}
 
-	if (G_UNLIKELY(shape->role == WEFT_ROLE_NOTE)) {
-		weft_stack_note(stack, shape, operands, now);
-		if (shape->step == WEFT_STAY)
-			return;
-	}
-	if (shape->step == WEFT_ENTER)
-		frame = weft_stack_enter(stack, shape, now);
-	else if (G_LIKELY(stack->depth > 0 && stack->frames[stack->depth - 1].name == shape->frame))
-		frame = &stack->frames[stack->depth - 1];
-	else if (!(frame = weft_stack_unwind(stack, shape->frame, now)))
+/* Takes an event's step, which had best be a constant, and its effect on transfers. */
+static inline __attribute__((always_inline)) void weft_stack_step(struct weft_stack *stack,
+								  enum weft_step step,
+								  const struct weft_shape *shape,
+								  uint32_t operand, int64_t now)
+{
+	struct weft_frame *frame = step == WEFT_ENTER ? weft_stack_enter(stack, shape, now)
+						      : weft_stack_find(stack, shape, now);
+
+	if (step != WEFT_ENTER && !frame)
 		return;
-	if (shape->role == WEFT_ROLE_TRANSFER)
-		weft_transfers_apply(transfers, &frame->call, shape, operands[0], now);
-	if (shape->step != WEFT_LEAVE)
+	if (shape->effect)
+		shape->effect(&stack->process->transfers, &frame->call, shape, operand, now);
+	if (step != WEFT_LEAVE)
 		return;
 	if (weft_call_holds_anything(&frame->call))
-		weft_transfers_finish(transfers, &frame->call, shape->flags, now);
-	weft_stack_pop(stack, now, shape->flags & WEFT_MPI_ABANDONED ? WEFT_SPAN_UNFINISHED : 0);
+		weft_transfers_finish(&stack->process->transfers, &frame->call, shape->flags, now);
+	weft_stack_pop(stack, frame, now,
+		       shape->flags & WEFT_MPI_ABANDONED ? WEFT_SPAN_UNFINISHED : 0);
 }

@@ -94,7 +94,7 @@ static bool load_chunk(struct weft_strand *strand, GError **error)
 		return !failure;
 	}
 	for (int code = 0; code < WEFT_SHAPE_CODES; code++)
-		strand->shapes[code].type = 0;
+		strand->shapes[code].action = WEFT_ACTION_UNDEFINED;
 	strand->next = strand->chunk->data;
 	strand->end = strand->next + entry->size / sizeof(uint32_t);
 	strand->ticks = entry->start_ticks;
@@ -135,23 +135,38 @@ static void add_polls(struct weft_strand *strand, uint32_t place, const uint32_t
 			      idle);
 }
 
+/* By branches, which are predicted: an addition would make each event wait for the last one's
+ * shape to load. The empty statement keeps the compiler from undoing that. */
+static inline const uint32_t *skip_event(const uint32_t *next, unsigned operands)
+{
+	next++;
+	for (unsigned i = 0; i < operands; i++) {
+		next++;
+		__asm__("" : "+r"(next));
+	}
+	return next;
+}
+
 /* Returns false at the end of the chunk, and true before an event that is later than `limit`. */
 static bool replay_chunk(struct weft_strand *strand, int64_t limit, int64_t *later)
 {
-	const struct weft_host_clock clock = *strand->process->journal->clock;
+	const struct weft_host_clock *clock = strand->process->journal->clock;
 	const uint32_t *next = strand->next, *end = strand->end;
 	const struct weft_shape *shapes = strand->shapes;
 
-	while (next && next < end) {
+	while (next < end) {
 		uint32_t code = *next >> WEFT_DELTA_BITS;
+		const struct weft_shape *shape = &shapes[code % WEFT_SHAPE_CODES];
 
-		if (G_UNLIKELY(code >= WEFT_SHAPE_CODES || !shapes[code].type)) {
-			next = take_record(strand, next);
+		if (G_UNLIKELY(code >= WEFT_SHAPE_CODES ||
+			       shape->action == WEFT_ACTION_UNDEFINED)) {
+			if (!(next = take_record(strand, next)))
+				break;
 			continue;
 		}
 
 		uint64_t ticks = strand->ticks + (*next & ((1U << WEFT_DELTA_BITS) - 1));
-		int64_t now = MAX(strand->now, weft_host_clock_time(&clock, ticks));
+		int64_t now = MAX(strand->now, weft_host_clock_time(clock, ticks));
 
 		if (G_UNLIKELY(now > limit)) {
 			strand->next = next;
@@ -160,11 +175,17 @@ static bool replay_chunk(struct weft_strand *strand, int64_t limit, int64_t *lat
 		}
 		strand->ticks = ticks;
 		strand->now = now;
-		if (G_UNLIKELY(shapes[code].role == WEFT_ROLE_POLLS))
-			add_polls(strand, shapes[code].place, next + 1);
+		if (shape->action == WEFT_ACTION_ENTER)
+			weft_stack_step(&strand->stack, WEFT_ENTER, shape, next[1], now);
+		else if (G_LIKELY(shape->action == WEFT_ACTION_LEAVE))
+			weft_stack_step(&strand->stack, WEFT_LEAVE, shape, next[1], now);
+		else if (shape->action == WEFT_ACTION_STAY)
+			weft_stack_step(&strand->stack, WEFT_STAY, shape, next[1], now);
+		else if (shape->action == WEFT_ACTION_POLLS)
+			add_polls(strand, shape->place, next + 1);
 		else
-			weft_stack_apply(&strand->stack, &shapes[code], next + 1, now);
-		next += 1 + shapes[code].operands;
+			weft_stack_note(&strand->stack, shape, next + 1, now);
+		next = skip_event(next, shape->operands);
 	}
 	if (next != end)
 		note_damage(strand);

@@ -37,18 +37,22 @@ static inline void done_by(struct weft_calls *calls, const struct weft_call_stat
 	calls->done_location = call->location;
 }
 
-static inline void post_end(struct weft_transfers *transfers, struct weft_work *work,
-			    const struct weft_call_state *call, struct weft_end end, int64_t now)
+/* Gives the end's place in the order, for the caller to fill in its channel, bytes and flags. */
+static inline struct weft_end *post_end(struct weft_transfers *transfers, struct weft_work *work,
+					const struct weft_call_state *call, bool receive,
+					int64_t now)
 {
-	bool receive = end.flags & WEFT_END_RECEIVE;
 	weft_ticket *ticket = receive ? &work->receive : &work->send;
 
 	if (G_UNLIKELY(*ticket))
 		weft_post_settle(&transfers->post, *ticket);
-	end.time = now;
-	end.calls = posted_by(call);
-	end.flags |= transfers->doubt | (receive ? 0 : call->end_flags);
-	*ticket = weft_post_add(&transfers->post, &end);
+
+	struct weft_end *end = weft_post_add(&transfers->post, ticket);
+
+	end->time = now;
+	end->calls = posted_by(call);
+	end->flags |= transfers->doubt | (receive ? 0 : call->end_flags);
+	return end;
 }
 
 static void post_collective(struct weft_work *work, const struct weft_call_state *call,
@@ -67,36 +71,47 @@ static void make_plan(struct weft_work *work, struct weft_plan plan)
 	work->plan = g_memdup2(&plan, sizeof plan);
 }
 
-static inline void begin_end(struct weft_transfers *transfers, struct weft_call_state *call,
-			     const struct weft_shape *shape, bool receive, int64_t now)
+static inline void describe_end(struct weft_end *end, const struct weft_shape *shape, bool receive)
 {
 	const struct weft_membership *membership = shape->membership;
 	int32_t peer = WEFT_PAIR_LOW(shape->words[1]);
-
-	if (peer == WEFT_MPI_NOBODY)
-		return;
-
 	uint32_t own = WEFT_ADDRESS(membership->side, membership->rank);
 	uint32_t other =
 		peer == WEFT_MPI_ANY ? WEFT_ANY_SENDER : WEFT_ADDRESS(membership->peer_side, peer);
-	struct weft_end end = {.bytes = receive ? 0 : (int64_t)shape->words[2],
-			       .channel = {.communicator = membership->index,
-					   .sender = receive ? other : own,
-					   .receiver = receive ? own : other,
-					   .tag = WEFT_PAIR_HIGH(shape->words[1])},
-			       .flags = (receive ? WEFT_END_RECEIVE | WEFT_END_INCOMPLETE : 0) |
-					(membership->index == WEFT_NONE ? WEFT_END_UNCERTAIN : 0)};
 
-	call->work.peer_side = membership->peer_side;
-	if (G_LIKELY(!(shape->flags & WEFT_MPI_PERSISTENT))) {
-		post_end(transfers, &call->work, call, end, now);
-		return;
-	}
+	end->bytes = receive ? 0 : (int64_t)shape->words[2];
+	end->channel = (struct weft_channel){.communicator = membership->index,
+					     .sender = receive ? other : own,
+					     .receiver = receive ? own : other,
+					     .tag = WEFT_PAIR_HIGH(shape->words[1])};
+	end->flags |= (receive ? WEFT_END_RECEIVE | WEFT_END_INCOMPLETE : 0) |
+		      (membership->index == WEFT_NONE ? WEFT_END_UNCERTAIN : 0);
+}
+
+static G_GNUC_NO_INLINE void plan_end(struct weft_transfers *transfers, struct weft_work *work,
+				      const struct weft_shape *shape, bool receive)
+{
+	struct weft_plan plan = {0};
+
+	describe_end(&plan.end, shape, receive);
 	if (shape->flags & WEFT_MPI_PARTITIONED)
-		end.channel.lane = 1 + weft_memberships_occurrence(&transfers->memberships,
-								   membership->identity + receive,
-								   shape->words[1]);
-	make_plan(&call->work, (struct weft_plan){.end = end});
+		plan.end.channel.lane =
+			1 + weft_memberships_occurrence(&transfers->memberships,
+							shape->membership->identity + receive,
+							shape->words[1]);
+	make_plan(work, plan);
+}
+
+static inline void begin_end(struct weft_transfers *transfers, struct weft_call_state *call,
+			     const struct weft_shape *shape, bool receive, int64_t now)
+{
+	if (WEFT_PAIR_LOW(shape->words[1]) == WEFT_MPI_NOBODY)
+		return;
+	call->work.peer_side = shape->membership->peer_side;
+	if (G_UNLIKELY(shape->flags & WEFT_MPI_PERSISTENT))
+		plan_end(transfers, &call->work, shape, receive);
+	else
+		describe_end(post_end(transfers, &call->work, call, receive, now), shape, receive);
 }
 
 static void begin_collective(struct weft_transfers *transfers, struct weft_call_state *call,
@@ -134,7 +149,12 @@ static void start(struct weft_transfers *transfers, struct weft_work *work,
 
 	work->cancelled = false;
 	if (!plan->is_collective) {
-		post_end(transfers, work, call, plan->end, now);
+		struct weft_end *end =
+			post_end(transfers, work, call, plan->end.flags & WEFT_END_RECEIVE, now);
+
+		end->bytes = plan->end.bytes;
+		end->channel = plan->end.channel;
+		end->flags |= plan->end.flags;
 		return;
 	}
 	if (plan->collective.instance >= 0)
@@ -187,15 +207,11 @@ static inline void settle_end(struct weft_transfers *transfers, weft_ticket *tic
 	*ticket = 0;
 }
 
-static inline void settle(struct weft_transfers *transfers, struct weft_work *work,
-			  const struct weft_call_state *call, bool is_void, int64_t now)
+static G_GNUC_NO_INLINE void settle_others(struct weft_transfers *transfers, struct weft_work *work,
+					   const struct weft_call_state *call, bool is_void,
+					   int64_t now)
 {
-	if (work->send)
-		settle_end(transfers, &work->send, call, is_void);
-	/* The cancel of a receive nearly always succeeds, and that of a send hardly ever. */
-	if (work->receive)
-		settle_end(transfers, &work->receive, call, is_void || (!call && work->cancelled));
-	if (G_UNLIKELY(work->access))
+	if (work->access)
 		weft_access_end(&transfers->accesses, g_steal_pointer(&work->access), is_void);
 	if (work->collective) {
 		if (call) {
@@ -207,6 +223,18 @@ static inline void settle(struct weft_transfers *transfers, struct weft_work *wo
 				*work->collective;
 		g_clear_pointer(&work->collective, g_free);
 	}
+}
+
+static inline void settle(struct weft_transfers *transfers, struct weft_work *work,
+			  const struct weft_call_state *call, bool is_void, int64_t now)
+{
+	if (work->send)
+		settle_end(transfers, &work->send, call, is_void);
+	/* The cancel of a receive nearly always succeeds, and that of a send hardly ever. */
+	if (work->receive)
+		settle_end(transfers, &work->receive, call, is_void || (!call && work->cancelled));
+	if (work->access || work->collective)
+		settle_others(transfers, work, call, is_void, now);
 }
 
 void weft_transfers_release(struct weft_transfers *transfers, struct weft_work *work)
@@ -227,31 +255,9 @@ void weft_transfers_finish(struct weft_transfers *transfers, struct weft_call_st
 		g_clear_pointer(&call->work.plan, g_free);
 }
 
-static inline void act_on_request(struct weft_transfers *transfers,
-				  const struct weft_call_state *call,
-				  const struct weft_shape *shape, uint64_t handle, int64_t now)
+static inline uint64_t handle_of(const struct weft_shape *shape, uint32_t operand)
 {
-	struct weft_request *request =
-		weft_handles_find(&transfers->requests, handle, call->location, call->start);
-
-	if (!request)
-		return;
-
-	struct weft_work *work = &request->work;
-
-	if (shape->type == WEFT_MPI_COMPLETE) {
-		take_status(transfers, work, call, &shape->words[1], now);
-		settle(transfers, work, call, shape->flags & WEFT_MPI_VOID, now);
-		if (!work->plan)
-			weft_handles_remove(&transfers->requests, request);
-	} else if (shape->type == WEFT_MPI_FREE) {
-		weft_transfers_release(transfers, work);
-		weft_handles_remove(&transfers->requests, request);
-	} else if (shape->type == WEFT_MPI_CANCEL) {
-		work->cancelled = true;
-	} else if (work->plan) {
-		start(transfers, work, call, now);
-	}
+	return shape->words[0] << 32 | operand;
 }
 
 static inline void hand_on(struct weft_handles *handles, struct weft_call_state *call,
@@ -261,11 +267,80 @@ static inline void hand_on(struct weft_handles *handles, struct weft_call_state 
 	call->work = (struct weft_work){0};
 }
 
-static void claim_message(struct weft_transfers *transfers, struct weft_call_state *call,
-			  uint64_t handle)
+/* One function to a type of event: the frequent ones then save few registers, and need no switch.
+ */
+#define EFFECT(name)                                                                               \
+	static __attribute__((flatten)) void name(                                                 \
+		struct weft_transfers *transfers, struct weft_call_state *call,                    \
+		const struct weft_shape *shape, G_GNUC_UNUSED uint32_t operand,                    \
+		G_GNUC_UNUSED int64_t now)
+
+EFFECT(on_send)
 {
-	struct weft_request *message =
-		weft_handles_find(&transfers->messages, handle, call->location, call->start);
+	begin_end(transfers, call, shape, false, now);
+}
+
+EFFECT(on_receive)
+{
+	begin_end(transfers, call, shape, true, now);
+}
+
+EFFECT(on_collective)
+{
+	begin_collective(transfers, call, shape, now);
+}
+
+EFFECT(on_status)
+{
+	take_status(transfers, &call->work, call, shape->words, now);
+}
+
+EFFECT(on_request)
+{
+	hand_on(&transfers->requests, call, handle_of(shape, operand), now);
+}
+
+EFFECT(on_complete)
+{
+	struct weft_request *request = weft_handles_find(
+		&transfers->requests, handle_of(shape, operand), call->location, call->start);
+
+	if (!request)
+		return;
+	take_status(transfers, &request->work, call, &shape->words[1], now);
+	settle(transfers, &request->work, call, shape->flags & WEFT_MPI_VOID, now);
+	if (!request->work.plan)
+		weft_handles_remove(&transfers->requests, request);
+}
+
+EFFECT(on_start_free_or_cancel)
+{
+	struct weft_request *request = weft_handles_find(
+		&transfers->requests, handle_of(shape, operand), call->location, call->start);
+
+	if (!request)
+		return;
+	if (shape->type == WEFT_MPI_FREE) {
+		weft_transfers_release(transfers, &request->work);
+		weft_handles_remove(&transfers->requests, request);
+	} else if (shape->type == WEFT_MPI_CANCEL) {
+		request->work.cancelled = true;
+	} else if (request->work.plan) {
+		start(transfers, &request->work, call, now);
+	}
+}
+
+EFFECT(on_matched)
+{
+	if (call->work.receive)
+		apply_status(transfers, &call->work, &shape->words[1]);
+	hand_on(&transfers->messages, call, handle_of(shape, operand), now);
+}
+
+EFFECT(on_claim)
+{
+	struct weft_request *message = weft_handles_find(
+		&transfers->messages, handle_of(shape, operand), call->location, call->start);
 
 	if (message) {
 		weft_transfers_release(transfers, &call->work);
@@ -274,50 +349,32 @@ static void claim_message(struct weft_transfers *transfers, struct weft_call_sta
 	}
 }
 
-void weft_transfers_apply(struct weft_transfers *transfers, struct weft_call_state *call,
-			  const struct weft_shape *shape, uint32_t operand, int64_t now)
+EFFECT(on_access)
 {
-	uint64_t handle = shape->words[0] << 32 | operand;
+	if (!call->work.access)
+		call->work.access = weft_access_begin(&transfers->accesses, call, shape);
+}
 
-	switch (shape->type) {
-	case WEFT_MPI_SEND:
-		begin_end(transfers, call, shape, false, now);
-		break;
-	case WEFT_MPI_RECEIVE:
-		begin_end(transfers, call, shape, true, now);
-		break;
-	case WEFT_MPI_COLLECTIVE:
-		begin_collective(transfers, call, shape, now);
-		break;
-	case WEFT_MPI_STATUS:
-		take_status(transfers, &call->work, call, shape->words, now);
-		break;
-	case WEFT_MPI_REQUEST:
-		hand_on(&transfers->requests, call, handle, now);
-		break;
-	case WEFT_MPI_START:
-	case WEFT_MPI_COMPLETE:
-	case WEFT_MPI_FREE:
-	case WEFT_MPI_CANCEL:
-		act_on_request(transfers, call, shape, handle, now);
-		break;
-	case WEFT_MPI_MATCHED:
-		if (call->work.receive)
-			apply_status(transfers, &call->work, &shape->words[1]);
-		hand_on(&transfers->messages, call, handle, now);
-		break;
-	case WEFT_MPI_CLAIM:
-		claim_message(transfers, call, handle);
-		break;
-	case WEFT_MPI_ACCESS:
-	case WEFT_MPI_SYNC:
-	case WEFT_MPI_IO:
-		if (!call->work.access)
-			call->work.access = weft_access_begin(&transfers->accesses, call, shape);
-		break;
-	default:
-		break;
-	}
+weft_transfer_effect *weft_transfer_effect_of(unsigned type)
+{
+	static weft_transfer_effect *const effects[] = {
+		[WEFT_MPI_SEND] = on_send,
+		[WEFT_MPI_RECEIVE] = on_receive,
+		[WEFT_MPI_COLLECTIVE] = on_collective,
+		[WEFT_MPI_STATUS] = on_status,
+		[WEFT_MPI_REQUEST] = on_request,
+		[WEFT_MPI_START] = on_start_free_or_cancel,
+		[WEFT_MPI_COMPLETE] = on_complete,
+		[WEFT_MPI_FREE] = on_start_free_or_cancel,
+		[WEFT_MPI_CANCEL] = on_start_free_or_cancel,
+		[WEFT_MPI_MATCHED] = on_matched,
+		[WEFT_MPI_CLAIM] = on_claim,
+		[WEFT_MPI_ACCESS] = on_access,
+		[WEFT_MPI_SYNC] = on_access,
+		[WEFT_MPI_IO] = on_access,
+	};
+
+	return type < G_N_ELEMENTS(effects) ? effects[type] : NULL;
 }
 
 static void release_work(void *transfers, struct weft_work *work)

@@ -22,9 +22,8 @@ void weft_transfers_clear(struct weft_transfers *transfers);
 /* The same at a gap in the events. What comes after is not paired, since its turn is unknown. */
 void weft_transfers_interrupt(struct weft_transfers *transfers);
 
-/* Applies an event to the call that it came in. */
-void weft_transfers_apply(struct weft_transfers *transfers, struct weft_call_state *call,
-			  const struct weft_shape *shape, uint32_t operand, int64_t now);
+/* NULL for a type of event that bears on no transfer. */
+weft_transfer_effect *weft_transfer_effect_of(unsigned type);
 
 /* Settles what a call holds as it leaves with these weft_mpi_flags. */
 void weft_transfers_finish(struct weft_transfers *transfers, struct weft_call_state *call,

@@ -41,16 +41,18 @@ static weft_ticket post(struct world *world, uint32_t sender, uint32_t receiver,
 			uint32_t flags, int64_t id)
 {
 	uint32_t own = flags & WEFT_END_RECEIVE ? receiver : sender;
-	struct weft_end end = {
+	weft_ticket ticket;
+	struct weft_end *end = weft_post_add(&world->posts[own], &ticket);
+
+	*end = (struct weft_end){
 		.time = ++world->now,
 		.bytes = 8,
 		.calls = {id, id, own, own},
 		.channel = {.sender = sender == WEFT_ANY_SENDER ? sender : WEFT_ADDRESS(0, sender),
 			    .receiver = WEFT_ADDRESS(0, receiver),
 			    .tag = tag},
-		.flags = flags};
-
-	return weft_post_add(&world->posts[own], &end);
+		.flags = end->flags | flags};
+	return ticket;
 }
 
 static void transfer(struct world *world, uint32_t sender, uint32_t receiver, int32_t tag,
