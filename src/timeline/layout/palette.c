@@ -90,9 +90,13 @@ static void choose_colours(struct draft *drafts, uint32_t count)
 	}
 }
 
-static const char *outside_name(const struct draft *drafts, uint32_t count)
+static const char *outside_name(const struct weft_archive *archive, const struct draft *drafts,
+				uint32_t count)
 {
 	bool any_mpi = false;
+
+	if (archive->overview->filters)
+		return "outside recorded calls";
 
 	for (uint32_t i = 0; i < count; i++) {
 		if (drafts[i].family != WEFT_FAMILY_USER)
@@ -129,7 +133,7 @@ struct weft_palette *weft_palette_new(const struct weft_archive *archive)
 	for (uint32_t i = 0; i < regions; i++)
 		palette->of_region[i] = renumbered[palette->of_region[i]];
 	palette->states[palette->outside] =
-		(struct weft_state){outside_name(drafts, count), OUTSIDE_COLOUR, 0};
+		(struct weft_state){outside_name(archive, drafts, count), OUTSIDE_COLOUR, 0};
 	palette->states[palette->absent] = (struct weft_state){"no record", ABSENT_COLOUR, 0};
 	g_free(renumbered);
 	g_free(drafts);
