@@ -3,6 +3,7 @@
 #include "archive/output.h"
 #include "archive/schema.h"
 #include "archive/spool.h"
+#include "archive/summariser.h"
 
 struct weft_builder *weft_builder_new(const char *path, int64_t tick_ns, GError **error)
 {
@@ -16,6 +17,7 @@ struct weft_builder *weft_builder_new(const char *path, int64_t tick_ns, GError 
 							      (GDestroyNotify)g_bytes_unref, NULL);
 	}
 	weft_builder_text(builder, "");
+	builder->summariser = weft_summariser_new(builder, tick_ns);
 	if (!(builder->output = weft_output_create(path, tick_ns, error)) ||
 	    !(builder->spool = weft_spool_create(path, error)))
 		g_clear_pointer(&builder, weft_builder_free);
@@ -28,7 +30,10 @@ struct weft_builder *weft_builder_new_survey(const char *path, int64_t tick_ns, 
 						   WEFT_SAMPLES, WEFT_SPAN_ATTRIBUTES};
 	struct weft_builder *builder = weft_builder_new(path, tick_ns, error);
 
-	for (size_t i = 0; builder && i < G_N_ELEMENTS(unwanted); i++)
+	if (!builder)
+		return NULL;
+	g_clear_pointer(&builder->summariser, weft_summariser_free);
+	for (size_t i = 0; i < G_N_ELEMENTS(unwanted); i++)
 		weft_output_discard(builder->output, unwanted[i]);
 	return builder;
 }
@@ -44,6 +49,7 @@ void weft_builder_free(struct weft_builder *builder)
 		return;
 	weft_output_free(builder->output);
 	weft_spool_free(builder->spool);
+	g_clear_pointer(&builder->summariser, weft_summariser_free);
 	for (int table = 0; table < WEFT_DEFINITION_TABLES; table++) {
 		g_array_unref(builder->tables[table]);
 		g_hash_table_unref(builder->known[table]);
@@ -60,6 +66,11 @@ struct weft_output *weft_builder_output(struct weft_builder *builder)
 struct weft_spool *weft_builder_spool(struct weft_builder *builder)
 {
 	return builder->spool;
+}
+
+struct weft_summariser *weft_builder_summariser(struct weft_builder *builder)
+{
+	return builder->summariser;
 }
 
 static uint32_t intern_rows(struct weft_builder *builder, enum weft_table table, const void *rows,
@@ -98,6 +109,13 @@ uint32_t weft_builder_add(struct weft_builder *builder, enum weft_table table, c
 
 	g_mutex_unlock(&builder->lock);
 	return index;
+}
+
+uint32_t weft_builder_count(struct weft_builder *builder, enum weft_table table)
+{
+	g_autoptr(GMutexLocker) held G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
+
+	return builder->tables[table]->len;
 }
 
 void weft_builder_get(struct weft_builder *builder, enum weft_table table, uint32_t index,

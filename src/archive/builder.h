@@ -21,6 +21,7 @@ void weft_builder_free(struct weft_builder *builder);
 
 struct weft_output *weft_builder_output(struct weft_builder *builder);
 struct weft_spool *weft_builder_spool(struct weft_builder *builder);
+struct weft_summariser *weft_builder_summariser(struct weft_builder *builder);
 
 /* Takes any bytes; what is not UTF-8 is replaced. NULL gives the empty text. */
 weft_text weft_builder_text(struct weft_builder *builder, const char *text);
@@ -30,6 +31,8 @@ uint32_t weft_builder_add(struct weft_builder *builder, enum weft_table table, c
 
 /* The same, but an equal row is used again. For regions, modules, sites, places and keys. */
 uint32_t weft_builder_intern(struct weft_builder *builder, enum weft_table table, const void *row);
+
+uint32_t weft_builder_count(struct weft_builder *builder, enum weft_table table);
 
 /* Copy a definition out, and back in. */
 void weft_builder_get(struct weft_builder *builder, enum weft_table table, uint32_t index,
@@ -51,6 +54,6 @@ void weft_builder_expect_strangers(struct weft_builder *builder);
 /* Ends a survey: pairs the messages, and opens the result, which has no name on the disk. */
 struct weft_archive *weft_builder_finish_survey(struct weft_builder *builder, GError **error);
 
-/* Once all writers are closed: pairs the messages, sums the spans and commits the file. Of `facts`
+/* Once all writers are closed: pairs the messages and commits the file. Of `facts`
  * it takes the texts, wall time, clock error, dropped and complete, and works out the rest. */
 bool weft_builder_finish(struct weft_builder *builder, struct weft_overview facts, GError **error);

@@ -6,6 +6,7 @@
 struct weft_builder {
 	struct weft_output *output;
 	struct weft_spool *spool;
+	struct weft_summariser *summariser; /* NULL in a survey */
 	int64_t tick_ns;
 	bool strangers;
 	GMutex lock; /* over the rest */

@@ -1,11 +1,10 @@
-/* The builder's second pass, over what the first has stored. */
+/* What the builder does once all records are in: pairing, totals and the commit. */
 #include "archive/builder_state.h"
 
 #include "archive/matcher.h"
 #include "archive/order.h"
 #include "archive/parallel.h"
 #include "archive/store.h"
-#include "archive/stream.h"
 #include "archive/summariser.h"
 
 #include <inttypes.h>
@@ -13,7 +12,6 @@
 struct pass {
 	struct weft_builder *builder;
 	struct weft_archive *draft;
-	struct weft_summariser *summariser;
 	struct weft_match_counts counts[WEFT_SPOOL_PARTS];
 };
 
@@ -67,18 +65,10 @@ static void write_definitions(struct weft_builder *builder)
 	}
 }
 
-/* A picture decodes the spans of every row below the finest bins, so more rows need finer bins. */
-static uint32_t choose_spans_per_bin(uint32_t tracks)
-{
-	return CLAMP(256 / MAX(tracks, 1), 16, 128);
-}
-
-static bool run_task(void *context, uint32_t index, GError **error)
+static bool match_part(void *context, uint32_t index, GError **error)
 {
 	struct pass *pass = context;
 
-	if (index >= WEFT_SPOOL_PARTS)
-		return weft_summariser_run(pass->summariser, index - WEFT_SPOOL_PARTS, error);
 	return weft_match(pass->builder->spool, index, pass->draft, pass->builder->output,
 			  pass->builder->strangers, &pass->counts[index], error);
 }
@@ -135,7 +125,6 @@ static void count_records(const struct weft_builder *builder, struct weft_overvi
 static bool complete(struct weft_builder *builder, struct weft_overview facts, GError **error)
 {
 	struct pass pass = {.builder = builder};
-	uint32_t tracks = builder->tables[WEFT_TRACKS]->len;
 
 	merge_members(builder->tables[WEFT_MEMBER_RANGES]);
 	write_definitions(builder);
@@ -143,12 +132,10 @@ static bool complete(struct weft_builder *builder, struct weft_overview facts, G
 	    !(pass.draft = weft_archive_adopt(weft_output_reopen(builder->output, error), error)))
 		return false;
 
-	facts.spans_per_bin = choose_spans_per_bin(tracks);
-	pass.summariser = weft_summariser_new(pass.draft, builder->output, facts.spans_per_bin);
+	bool done = weft_parallel_for(WEFT_SPOOL_PARTS, match_part, &pass, error);
 
-	bool done = weft_parallel_for(WEFT_SPOOL_PARTS + tracks, run_task, &pass, error);
-
-	facts.calls = weft_summariser_finish(pass.summariser);
+	if (builder->summariser)
+		weft_summariser_finish(builder->summariser, &facts);
 	weft_archive_close(pass.draft);
 	if (!done || !weft_output_sync(builder->output, error))
 		return false;
@@ -166,7 +153,7 @@ bool weft_builder_finish(struct weft_builder *builder, struct weft_overview fact
 
 struct weft_archive *weft_builder_finish_survey(struct weft_builder *builder, GError **error)
 {
-	if (!complete(builder, (struct weft_overview){0}, error))
+	if (!complete(builder, (struct weft_overview){.spans_per_bin = 1}, error))
 		return NULL;
 	return weft_archive_adopt(weft_output_reopen(builder->output, error), error);
 }

@@ -3,6 +3,7 @@
 #include "archive/cursor.h"
 #include "archive/pyramid.h"
 #include "archive/segments.h"
+#include "archive/spans.h"
 
 struct window {
 	int64_t from, to;
@@ -67,17 +68,25 @@ bool weft_mix_read(const struct weft_archive *archive, uint32_t track, int64_t f
 	double width = ((double)to - (double)from) / columns;
 	struct window window = {from, to, columns, width, 1 / width, sink, context};
 	/* The levels whose bins are no wider than a column, of which the coarsest serves. */
-	unsigned levels = MIN(weft_pyramid_fit(from, to, columns), weft_pyramid_top(&reader) + 1);
+	unsigned levels =
+		MIN(weft_pyramid_fit(from, to, columns),
+		    weft_pyramid_top(reader.blocks.items[0].first, archive->tracks[track].end) + 1);
 
 	if (levels > 0 && !spread_bins(&reader, levels - 1, &window, error))
 		return false;
 	for (uint32_t block = weft_span_reader_seek(&reader, from);
 	     block < reader.blocks.count && reader.blocks.items[block].first < to; block++) {
-		if (weft_pyramid_finest(&reader, block, archive->overview->spans_per_bin) < levels)
+		if (weft_pyramid_finest(reader.blocks.items[block].first,
+					weft_span_reader_block_end(&reader, block),
+					reader.blocks.items[block].rows,
+					archive->overview->spans_per_bin) < levels)
 			continue;
 		if (!weft_span_reader_load(&reader, block, error))
 			return false;
-		weft_segments_visit(&reader, spread, &window);
+		weft_segments_visit(&(struct weft_slice){(const void *)reader.ancestors->data,
+							 reader.spans, reader.count, reader.to,
+							 archive->places},
+				    spread, &window);
 	}
 	return true;
 }

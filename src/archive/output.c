@@ -39,6 +39,7 @@ struct weft_output {
 struct job {
 	struct weft_block block;
 	void *rows;
+	struct weft_sequel *sequel;
 };
 
 static uint64_t append(struct weft_output *output, const void *bytes, size_t size)
@@ -102,12 +103,20 @@ void weft_output_write(struct weft_output *output, struct weft_block block, cons
 	g_mutex_unlock(&output->lock);
 }
 
+void weft_output_write_here(struct weft_output *output, struct weft_block block, void *rows,
+			    struct weft_sequel *sequel)
+{
+	weft_output_write(output, block, rows);
+	if (sequel)
+		sequel->run(sequel, rows, block.rows);
+}
+
 static void run_job(void *argument, void *context)
 {
 	struct weft_output *output = context;
 	g_autofree struct job *job = argument;
 
-	weft_output_write(output, job->block, job->rows);
+	weft_output_write_here(output, job->block, job->rows, job->sequel);
 	g_async_queue_push(output->spare_buffers, job->rows);
 	g_mutex_lock(&output->lock);
 	if (--output->jobs == 0)
@@ -115,7 +124,8 @@ static void run_job(void *argument, void *context)
 	g_mutex_unlock(&output->lock);
 }
 
-void *weft_output_hand_over(struct weft_output *output, struct weft_block block, void *rows)
+void *weft_output_hand_over(struct weft_output *output, struct weft_block block, void *rows,
+			    struct weft_sequel *sequel)
 {
 	g_mutex_lock(&output->lock);
 	bool room = output->jobs < output->most_jobs && !output->discarded[block.table];
@@ -124,14 +134,14 @@ void *weft_output_hand_over(struct weft_output *output, struct weft_block block,
 	g_mutex_unlock(&output->lock);
 	/* Doing the work here, rather than waiting, both bounds the queue and shares the load. */
 	if (!room) {
-		weft_output_write(output, block, rows);
+		weft_output_write_here(output, block, rows, sequel);
 		return rows;
 	}
 
 	struct job *job = g_new(struct job, 1);
 	void *spare = g_async_queue_try_pop(output->spare_buffers);
 
-	*job = (struct job){block, rows};
+	*job = (struct job){block, rows, sequel};
 	g_thread_pool_push(output->workers, job, NULL);
 	return spare ? spare : g_malloc(WEFT_BLOCK_BYTES);
 }
@@ -174,6 +184,7 @@ void weft_output_free(struct weft_output *output)
 {
 	if (!output)
 		return;
+	weft_output_sync(output, NULL); /* a sequel may still hand over blocks */
 	g_thread_pool_free(output->workers, FALSE, TRUE);
 	close(output->fd);
 	if (output->draft_path)

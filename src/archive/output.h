@@ -15,12 +15,22 @@ void weft_output_free(struct weft_output *output);
 /* From now on, a table's blocks are not written. */
 void weft_output_discard(struct weft_output *output, enum weft_table table);
 
+/* More to do with a block's rows once they are written, on the same core. It may change them. */
+struct weft_sequel {
+	void (*run)(struct weft_sequel *sequel, void *rows, uint32_t count);
+};
+
 /* `block` gives the table, owner, number and rows. A failure is kept for weft_output_sync(). */
 void weft_output_write(struct weft_output *output, struct weft_block block, const void *rows);
 
 /* The same for a buffer of WEFT_BLOCK_BYTES, which it takes, and compresses on another core if one
- * is free. Returns an empty buffer of that size. */
-void *weft_output_hand_over(struct weft_output *output, struct weft_block block, void *rows);
+ * is free. Returns an empty buffer of that size. `sequel` may be NULL. */
+void *weft_output_hand_over(struct weft_output *output, struct weft_block block, void *rows,
+			    struct weft_sequel *sequel);
+
+/* The same for any buffer, which stays the caller's, on the caller's core. */
+void weft_output_write_here(struct weft_output *output, struct weft_block block, void *rows,
+			    struct weft_sequel *sequel);
 
 /* Notes that writers now hold `change` more bytes of rows. Returns whether that is within budget.
  */

@@ -1,11 +1,11 @@
-/* Which summaries a track has. Writer and reader both work this out from the directory.
+/* Which summaries a track has. The reader works this out from the directory.
  *
  * Level L has bins of 4^L ns. A block of spans is summed into every level from its finest, where a
  * bin holds enough spans to be worth storing, up to the track's top. So a burst gets fine bins and
  * a quiet hour none, and reading the spans themselves is cheap wherever there are no bins. */
 #pragma once
 
-#include "archive/spans.h"
+#include <stdint.h>
 
 enum {
 	WEFT_LEVELS = 32,
@@ -27,17 +27,15 @@ static inline unsigned weft_pyramid_fit(int64_t from, int64_t to, uint64_t bins)
 	return level;
 }
 
-static inline unsigned weft_pyramid_top(const struct weft_span_reader *reader)
+/* Of a track whose spans cover this time. */
+static inline unsigned weft_pyramid_top(int64_t from, int64_t to)
 {
-	return weft_pyramid_fit(reader->blocks.items[0].first,
-				reader->archive->tracks[reader->track].end, WEFT_TOP_BINS);
+	return weft_pyramid_fit(from, to, WEFT_TOP_BINS);
 }
 
-/* Above the top where the block is in no summary. */
-static inline unsigned weft_pyramid_finest(const struct weft_span_reader *reader, uint32_t block,
+/* Of a block. Above the top where it is in no summary. */
+static inline unsigned weft_pyramid_finest(int64_t from, int64_t to, uint32_t spans,
 					   uint32_t spans_per_bin)
 {
-	return weft_pyramid_fit(reader->blocks.items[block].first,
-				weft_span_reader_block_end(reader, block),
-				reader->blocks.items[block].rows / spans_per_bin);
+	return weft_pyramid_fit(from, to, spans / spans_per_bin);
 }

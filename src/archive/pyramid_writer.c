@@ -18,40 +18,29 @@ struct level {
 };
 
 struct weft_pyramid_writer {
-	struct weft_output *output;
 	uint32_t spans_per_bin;
-	/* Add up the shares of one bin: while a block is walked, of the finest level's. */
-	int64_t *sums;     /* by region */
-	uint32_t *regions; /* whose sums are not 0 */
+	int64_t start;             /* of the track */
+	struct weft_bin_sums sums; /* while a slice is walked, of the finest level's bin */
 	uint32_t region_count;
 	unsigned finest, top;
 	int64_t bin_start, bin_end; /* of the finest level's bin */
 	struct level levels[WEFT_LEVELS];
 };
 
-struct weft_pyramid_writer *weft_pyramid_writer_new(struct weft_output *output, uint32_t regions,
+struct weft_pyramid_writer *weft_pyramid_writer_new(struct weft_output *output, uint32_t track,
 						    uint32_t spans_per_bin)
 {
 	struct weft_pyramid_writer *writer = g_new0(struct weft_pyramid_writer, 1);
 
-	writer->output = output;
 	writer->spans_per_bin = spans_per_bin;
-	writer->sums = g_new0(int64_t, regions);
-	writer->regions = g_new(uint32_t, regions);
-	for (int i = 0; i < WEFT_LEVELS; i++)
+	writer->start = INT64_MAX;
+	writer->top = WEFT_LEVELS - 1;
+	for (unsigned i = 0; i < WEFT_LEVELS; i++) {
 		writer->levels[i].bin = INT64_MIN;
-	return writer;
-}
-
-void weft_pyramid_writer_free(struct weft_pyramid_writer *writer)
-{
-	for (int i = 0; i < WEFT_LEVELS; i++) {
-		weft_stream_close(&writer->levels[i].rows);
-		g_free(writer->levels[i].shares);
+		writer->levels[i].rows =
+			weft_stream_open(output, WEFT_SUMMARIES, weft_pyramid_owner(track, i));
 	}
-	g_free(writer->sums);
-	g_free(writer->regions);
-	g_free(writer);
+	return writer;
 }
 
 static inline void add_share(struct level *level, uint32_t region, int64_t ns)
@@ -65,9 +54,9 @@ static inline void add_share(struct level *level, uint32_t region, int64_t ns)
 
 static inline void add_to_sums(struct weft_pyramid_writer *writer, uint32_t region, int64_t ns)
 {
-	if (G_UNLIKELY(writer->sums[region] == 0))
-		writer->regions[writer->region_count++] = region;
-	writer->sums[region] += ns;
+	if (G_UNLIKELY(writer->sums.ns[region] == 0))
+		writer->sums.regions[writer->region_count++] = region;
+	writer->sums.ns[region] += ns;
 }
 
 /* Empties the sums into a level's list, or NULL. */
@@ -75,8 +64,9 @@ static void move_sums(struct weft_pyramid_writer *writer, struct level *level)
 {
 	for (uint32_t i = 0; i < writer->region_count; i++) {
 		if (level)
-			add_share(level, writer->regions[i], writer->sums[writer->regions[i]]);
-		writer->sums[writer->regions[i]] = 0;
+			add_share(level, writer->sums.regions[i],
+				  writer->sums.ns[writer->sums.regions[i]]);
+		writer->sums.ns[writer->sums.regions[i]] = 0;
 	}
 	writer->region_count = 0;
 }
@@ -90,8 +80,9 @@ static void write_bin(struct weft_pyramid_writer *writer, unsigned index)
 		add_to_sums(writer, level->shares[i].region, level->shares[i].ns);
 	level->count = 0;
 	for (uint32_t i = 0; i < writer->region_count; i++)
-		*weft_stream_add(&level->rows, struct weft_summary) = (struct weft_summary){
-			level->bin, writer->sums[writer->regions[i]], writer->regions[i]};
+		*weft_stream_add(&level->rows, struct weft_summary) =
+			(struct weft_summary){level->bin, writer->sums.ns[writer->sums.regions[i]],
+					      writer->sums.regions[i]};
 	move_sums(writer, index < writer->top ? level + 1 : NULL);
 }
 
@@ -141,32 +132,39 @@ static inline void add_segment(void *context, struct weft_segment segment)
 		add_across_bins(writer, segment);
 }
 
-void weft_pyramid_writer_add(struct weft_pyramid_writer *writer,
-			     const struct weft_span_reader *reader, uint32_t block)
+static void finish(struct weft_pyramid_writer *writer)
 {
-	if (block == 0) {
-		writer->top = weft_pyramid_top(reader);
-		for (unsigned i = 0; i <= writer->top; i++)
-			writer->levels[i].rows =
-				weft_stream_open(writer->output, WEFT_SUMMARIES,
-						 weft_pyramid_owner(reader->track, i));
+	for (unsigned i = 0; i < WEFT_LEVELS; i++) {
+		if (i <= writer->top)
+			write_bin(writer, i);
+		else
+			writer->levels[i].rows.used = 0;
+		weft_stream_close(&writer->levels[i].rows);
+		g_free(writer->levels[i].shares);
 	}
+	g_free(writer);
+}
 
-	writer->finest = weft_pyramid_finest(reader, block, writer->spans_per_bin);
+/* The top is known only at the end, so until then every level is kept. */
+void weft_pyramid_writer_add(struct weft_pyramid_writer *writer, const struct weft_slice *slice,
+			     bool is_last, struct weft_bin_sums sums)
+{
+	writer->sums = sums;
+	writer->start = MIN(writer->start, slice->spans[0].start);
+	if (is_last)
+		writer->top = MIN(writer->top, weft_pyramid_top(writer->start, slice->to));
+	writer->finest = weft_pyramid_finest(slice->spans[0].start, slice->to, slice->count,
+					     writer->spans_per_bin);
 	if (writer->finest <= writer->top) {
-		/* Finer levels sit this block out, so they pass on what they hold. */
+		/* Finer levels sit this slice out, so they pass on what they hold. */
 		for (unsigned i = 0; i < writer->finest; i++) {
 			write_bin(writer, i);
 			writer->levels[i].bin = INT64_MIN;
 		}
 		writer->bin_end = INT64_MIN;
-		weft_segments_visit(reader, add_segment, writer);
+		weft_segments_visit(slice, add_segment, writer);
 		move_sums(writer, &writer->levels[writer->finest]);
 	}
-
-	for (unsigned i = 0; block + 1 == reader->blocks.count && i <= writer->top; i++) {
-		write_bin(writer, i);
-		writer->levels[i].bin = INT64_MIN;
-		weft_stream_close(&writer->levels[i].rows);
-	}
+	if (is_last)
+		finish(writer);
 }

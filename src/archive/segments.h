@@ -1,7 +1,9 @@
 /* Flattens a block of spans into the stretches of time in which each was the innermost. */
 #pragma once
 
-#include "archive/spans.h"
+#include "archive/slice.h"
+
+#include <glib.h>
 
 /* The region had `busy` of the time from `start` to `end`: less than all only around folded calls.
  */
@@ -13,29 +15,28 @@ struct weft_segment {
 
 typedef void weft_segment_sink(void *context, struct weft_segment segment);
 
-/* Visits the loaded block's segments, in order of time. Inlined so that `sink` is too. */
+/* Visits the segments, in order of time. Inlined so that `sink` is too. */
 static inline __attribute__((always_inline)) void
-weft_segments_visit(const struct weft_span_reader *reader, weft_segment_sink *sink, void *context)
+weft_segments_visit(const struct weft_slice *slice, weft_segment_sink *sink, void *context)
 {
-	const struct weft_place *places = reader->archive->places;
-	uint32_t depth = reader->ancestors->len;
+	const struct weft_place *places = slice->places;
+	uint32_t depth = slice->spans[0].depth;
 	g_autofree struct {
 		int64_t end;
 		uint32_t region;
-	} *open = g_malloc_n((size_t)depth + reader->count, sizeof *open);
+	} *open = g_malloc_n((size_t)depth + slice->count, sizeof *open);
 	int64_t now;
 
 	for (uint32_t i = 0; i < depth; i++) {
-		const struct weft_span *span =
-			&g_array_index(reader->ancestors, struct weft_long_span, i).span;
+		const struct weft_span *span = &slice->ancestors[i].span;
 
 		open[i].end = span->end;
 		open[i].region = places[span->place].region;
 	}
-	for (const struct weft_span *span = reader->spans, *last = span + reader->count - 1;
+	for (const struct weft_span *span = slice->spans, *last = span + slice->count - 1;
 	     span <= last; span++) {
 		uint32_t region = places[span->place].region;
-		int64_t until = span < last ? span[1].start : reader->to;
+		int64_t until = span < last ? span[1].start : slice->to;
 		uint32_t parents = span < last ? span[1].depth : 0;
 
 		now = span->start;

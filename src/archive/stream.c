@@ -7,7 +7,7 @@ enum {
 	LEAST_BLOCK_ROWS = 256
 };
 
-static struct weft_block take_block(struct weft_stream *stream)
+void weft_stream_flush(struct weft_stream *stream, struct weft_sequel *sequel)
 {
 	struct weft_block block = {.table = stream->table,
 				   .owner = stream->owner,
@@ -16,38 +16,42 @@ static struct weft_block take_block(struct weft_stream *stream)
 
 	stream->number += stream->used;
 	stream->used = 0;
-	return block;
+	if (block.rows == weft_schema_block_rows(&weft_schemas[stream->table]))
+		stream->rows = weft_output_hand_over(stream->output, block, stream->rows, sequel);
+	else
+		weft_output_write_here(stream->output, block, stream->rows, sequel);
 }
 
 /* Buffers start small, since a trace may have 100,000 streams open, and stop growing when all of
  * them together are over budget. */
-void weft_stream_make_room(struct weft_stream *stream)
+bool weft_stream_grow(struct weft_stream *stream)
 {
 	const struct weft_schema *schema = &weft_schemas[stream->table];
 	uint32_t most = weft_schema_block_rows(schema);
+	uint32_t capacity = CLAMP(2 * stream->capacity, FIRST_ROWS, most);
 
-	if (stream->capacity == most) {
-		stream->rows =
-			weft_output_hand_over(stream->output, take_block(stream), stream->rows);
-	} else if (stream->capacity >= LEAST_BLOCK_ROWS &&
-		   !weft_output_account(stream->output, 0)) {
-		weft_output_write(stream->output, take_block(stream), stream->rows);
-	} else {
-		uint32_t capacity = CLAMP(2 * stream->capacity, FIRST_ROWS, most);
+	if (stream->capacity == most ||
+	    (stream->capacity >= LEAST_BLOCK_ROWS && !weft_output_account(stream->output, 0)))
+		return false;
+	weft_output_account(stream->output,
+			    (int64_t)(capacity - stream->capacity) * schema->row_size);
+	stream->capacity = capacity;
+	stream->rows =
+		g_realloc(stream->rows, capacity == most ? WEFT_BLOCK_BYTES
+							 : (size_t)capacity * schema->row_size);
+	return true;
+}
 
-		weft_output_account(stream->output,
-				    (int64_t)(capacity - stream->capacity) * schema->row_size);
-		stream->capacity = capacity;
-		stream->rows = g_realloc(stream->rows,
-					 capacity == most ? WEFT_BLOCK_BYTES
-							  : (size_t)capacity * schema->row_size);
-	}
+void weft_stream_make_room(struct weft_stream *stream)
+{
+	if (!weft_stream_grow(stream))
+		weft_stream_flush(stream, NULL);
 }
 
 void weft_stream_close(struct weft_stream *stream)
 {
 	if (stream->used > 0)
-		weft_output_write(stream->output, take_block(stream), stream->rows);
+		weft_stream_flush(stream, NULL);
 	if (stream->capacity > 0)
 		weft_output_account(stream->output, -(int64_t)stream->capacity *
 							    weft_schemas[stream->table].row_size);

@@ -20,7 +20,12 @@ static inline struct weft_stream weft_stream_open(struct weft_output *output, en
 
 void weft_stream_close(struct weft_stream *stream);
 
+/* Makes room in a full buffer: by growing it or, if that returns false, by flushing it. */
 void weft_stream_make_room(struct weft_stream *stream);
+bool weft_stream_grow(struct weft_stream *stream);
+
+/* Writes the buffer's rows, of which there must be some, as a block. `sequel` may be NULL. */
+void weft_stream_flush(struct weft_stream *stream, struct weft_sequel *sequel);
 
 static inline void *weft_stream_reserve(struct weft_stream *stream, size_t row_size)
 {

@@ -8,6 +8,8 @@ struct weft_track_writer {
 	struct weft_stream spans, long_spans;
 	struct weft_long_span *open; /* by depth; only number, start and place are kept */
 	uint32_t depth, open_capacity;
+	GArray *ancestors;            /* weft_long_spans: those open when the buffer was begun */
+	struct weft_track_sums *sums; /* NULL until the first block */
 	struct weft_builder *builder;
 	uint32_t index;
 	struct weft_track track;
@@ -20,29 +22,32 @@ struct weft_track_writer weft_track_writer_open(struct weft_builder *builder, ui
 void weft_track_writer_close(struct weft_track_writer *writer, int64_t time);
 
 void weft_track_writer_deepen(struct weft_track_writer *writer);
+void weft_track_writer_make_room(struct weft_track_writer *writer, int64_t time);
 void weft_track_writer_end_long(struct weft_track_writer *writer, int64_t time, uint32_t flags);
 
 /* Returns the span's number. */
 static inline int64_t weft_track_enter(struct weft_track_writer *writer, int64_t time,
 				       uint32_t place)
 {
-	uint32_t depth = writer->depth++;
+	if (G_UNLIKELY(writer->spans.used == writer->spans.capacity))
+		weft_track_writer_make_room(writer, time);
+
+	uint32_t depth = writer->depth++, row = writer->spans.used++;
 
 	if (G_UNLIKELY(depth == writer->track.levels))
 		weft_track_writer_deepen(writer);
-	*weft_stream_add(&writer->spans, struct weft_span) =
-		(struct weft_span){.start = time,
-				   .end = time,
-				   .place = place,
-				   .calls = 1,
-				   .depth = depth,
-				   .flags = WEFT_SPAN_LONG};
+	((struct weft_span *)writer->spans.rows)[row] = (struct weft_span){.start = time,
+									   .end = time,
+									   .place = place,
+									   .calls = 1,
+									   .depth = depth,
+									   .flags = WEFT_SPAN_LONG};
 
 	struct weft_long_span *open = &writer->open[depth];
 
 	open->span.start = time;
 	open->span.place = place;
-	return open->number = writer->spans.number + writer->spans.used - 1;
+	return open->number = writer->spans.number + row;
 }
 
 /* Ends the innermost open span, with weft_span_flags. */
