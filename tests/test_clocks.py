@@ -98,7 +98,7 @@ def test_traffic_one_way_is_put_in_order_but_gives_no_bound():
     truth = exchange(processes, [(0, 1)])
     trace = Trace(write_folder(processes))
     assert worst_error(trace, truth) < 2 * LATENCY
-    assert trace.info()["clock_error_ns"] in (None, -1)
+    assert trace.info()["clock_error_ns"] is None
 
 
 def test_wall_clocks_that_agree_with_the_traffic_are_kept():

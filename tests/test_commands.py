@@ -56,7 +56,7 @@ def test_help_and_version():
     assert re.fullmatch(r"weft \d+\.\d+\.\d+\n", weft("--version").stdout)
     overview = weft("--help").stdout
     assert weft(status=2).stderr == overview
-    for command in ["record", "info", "profile", "dump", "render"]:
+    for command in ["record", "info", "profile", "dump", "check", "render"]:
         assert f"  weft {command} " in overview
         text = weft(command, "--help").stdout
         assert "Example" in text and weft("help", command).stdout == text

@@ -17,6 +17,8 @@ struct weft_census weft_census_take(const struct weft_archive *archive)
 
 		census.hosts += location->kind == WEFT_LOCATION_HOST;
 		census.processes += is_process;
+		if (is_process && location->rank != WEFT_NONE && location->job != WEFT_NONE)
+			census.jobs = MAX(census.jobs, (int64_t)location->job + 1);
 		census.ranks += is_process && location->rank != WEFT_NONE;
 		census.locations += !is_process && location->kind != WEFT_LOCATION_HOST;
 	}

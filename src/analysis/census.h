@@ -5,6 +5,7 @@
 
 struct weft_census {
 	int64_t hosts;
+	int64_t jobs; /* MPI worlds */
 	int64_t processes;
 	int64_t ranks;     /* the processes that have one */
 	int64_t locations; /* those that can hold events: in a recorded run, the threads */

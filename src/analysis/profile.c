@@ -2,8 +2,8 @@
 
 #include "analysis/census.h"
 #include "archive/cursor.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "archive/order.h"
+#include "archive/tally.h"
 
 struct profiler {
 	const struct weft_archive *archive;
@@ -31,12 +31,7 @@ static void add_total(struct profiler *profiler, const struct weft_total *total)
 		return;
 	}
 
-	struct weft_total *sum = &g_array_index(profiler->totals, struct weft_total, *slot - 1);
-
-	sum->calls += total->calls;
-	sum->inclusive += total->inclusive;
-	sum->region_inclusive += total->region_inclusive;
-	sum->exclusive += total->exclusive;
+	weft_total_add(&g_array_index(profiler->totals, struct weft_total, *slot - 1), total);
 }
 
 static bool add_track(struct profiler *profiler, uint32_t track, GError **error)
@@ -61,14 +56,14 @@ static int compare_totals(gconstpointer first, gconstpointer second, gpointer co
 	const struct weft_place *place_b = &profiler->archive->places[b->place];
 
 	if (place_a->region != place_b->region || profiler->grouping != WEFT_BY_SITE)
-		return COMPARE(place_a->region, place_b->region);
+		return WEFT_ORDER(place_a->region, place_b->region);
 
 	int order = g_strcmp0(weft_names_site(profiler->names, place_a->site),
 			      weft_names_site(profiler->names, place_b->site));
 	uint32_t apart_a = a->inclusive == a->region_inclusive ? WEFT_NONE : a->place;
 	uint32_t apart_b = b->inclusive == b->region_inclusive ? WEFT_NONE : b->place;
 
-	return order ? order : COMPARE(apart_a, apart_b);
+	return order ? order : WEFT_ORDER(apart_a, apart_b);
 }
 
 static void close_group(struct profiler *profiler, uint32_t location)
@@ -105,8 +100,8 @@ static void close_group(struct profiler *profiler, uint32_t location)
 
 static int compare_members(gconstpointer first, gconstpointer second)
 {
-	return COMPARE(((const struct member *)first)->group,
-		       ((const struct member *)second)->group);
+	return WEFT_ORDER(((const struct member *)first)->group,
+			  ((const struct member *)second)->group);
 }
 
 static bool add_tracks(struct profiler *profiler, const struct weft_ranks *ranks, GError **error)
@@ -150,8 +145,8 @@ static int compare_rows(gconstpointer first, gconstpointer second)
 	const struct weft_profile_row *a = first;
 	const struct weft_profile_row *b = second;
 
-	return a->location != b->location ? COMPARE(a->location, b->location)
-					  : COMPARE(b->exclusive, a->exclusive);
+	return a->location != b->location ? WEFT_ORDER(a->location, b->location)
+					  : WEFT_ORDER(b->exclusive, a->exclusive);
 }
 
 GArray *weft_profile_make(const struct weft_archive *archive, struct weft_names *names,

@@ -11,4 +11,5 @@ int weft_command_record(int argc, char **argv);
 int weft_command_info(int argc, char **argv);
 int weft_command_profile(int argc, char **argv);
 int weft_command_dump(int argc, char **argv);
+int weft_command_check(int argc, char **argv);
 int weft_command_render(int argc, char **argv);

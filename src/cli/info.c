@@ -1,20 +1,12 @@
 #include "analysis/census.h"
-#include "analysis/display.h"
 #include "analysis/units.h"
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "cli/print.h"
 #include "formats/open.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-static void print_json_text(const char *before, const char *text, const char *after)
-{
-	g_autoptr(GString) encoded = g_string_new(NULL);
-
-	weft_encode_text(encoded, WEFT_FORMAT_JSON, text);
-	printf("%s%.*s%s", before, (int)encoded->len, encoded->str, after);
-}
 
 static void print_json(const struct weft_archive *archive)
 {
@@ -29,6 +21,7 @@ static void print_json(const struct weft_archive *archive)
 		{"resolution_ns", overview->tick_ns},
 		{"wall_time_ns", overview->wall_time_ns},
 		{"hosts", census.hosts},
+		{"jobs", census.jobs},
 		{"processes", census.processes},
 		{"ranks", census.ranks},
 		{"locations", census.locations},
@@ -40,40 +33,26 @@ static void print_json(const struct weft_archive *archive)
 		{"unmatched_sends", overview->unmatched_sends},
 		{"unmatched_receives", overview->unmatched_receives},
 		{"collectives", overview->collectives},
-		{"dropped", overview->dropped},
 		{"archive_bytes", (int64_t)archive->file_size},
 	};
-	uint32_t warnings = archive->counts[WEFT_WARNINGS];
 
-	print_json_text("{\n  \"format\": ", weft_archive_text(archive, overview->format), ",\n");
-	print_json_text("  \"command\": ", weft_archive_text(archive, overview->command), ",\n");
-	printf("  \"complete\": %s,\n", overview->complete ? "true" : "false");
+	weft_print_json_text("{\n  \"format\": ", weft_archive_text(archive, overview->format),
+			     ",\n");
+	weft_print_json_text("  \"command\": ", weft_archive_text(archive, overview->command),
+			     ",\n");
 	for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
 		printf("  \"%s\": %" PRId64 ",\n", figures[i].name, figures[i].value);
-	printf("  \"warnings\": [");
-	for (uint32_t i = 0; i < warnings; i++)
-		print_json_text("\n    ", weft_archive_text(archive, archive->warnings[i]),
-				i + 1 < warnings ? "," : "\n  ");
-	printf("]\n}\n");
-}
-
-G_GNUC_PRINTF(2, 3)
-static void print_line(const char *label, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *value = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	g_autofree char *shown = weft_display_text(value);
-
-	if (shown[0])
-		printf("%-17s%s\n", label, shown);
+	if (overview->clock_error_ns < 0)
+		printf("  \"clock_error_ns\": null,\n");
+	else
+		printf("  \"clock_error_ns\": %" PRId64 ",\n", overview->clock_error_ns);
+	weft_print_json_gaps(archive);
+	printf("}\n");
 }
 
 static void print_count(const char *label, int64_t count)
 {
-	print_line(label, "%s", weft_count_label(count).text);
+	weft_print_line(label, "%s", weft_count_label(count).text);
 }
 
 static void print_start(const struct weft_overview *overview)
@@ -86,38 +65,39 @@ static void print_start(const struct weft_overview *overview)
 
 	g_autofree char *text = g_date_time_format(start, "%F %T %z");
 
-	print_line("started", "%s", text);
+	weft_print_line("started", "%s", text);
 }
 
 static void print_text(const struct weft_archive *archive)
 {
 	const struct weft_overview *overview = archive->overview;
 	struct weft_census census = weft_census_take(archive);
+	g_autofree char *clocks = weft_describe_clocks(overview);
 
-	print_line("command", "%s", weft_archive_text(archive, overview->command));
-	print_line("format", "%s", weft_archive_text(archive, overview->format));
-	print_line("complete", "%s", overview->complete ? "yes" : "no");
+	weft_print_line("command", "%s", weft_archive_text(archive, overview->command));
+	weft_print_line("format", "%s", weft_archive_text(archive, overview->format));
 	print_start(overview);
-	print_line("duration", "%s, in steps of %s",
-		   weft_duration_label(overview->end - overview->start).text,
-		   weft_duration_label(overview->tick_ns).text);
+	weft_print_line("duration", "%s, in steps of %s",
+			weft_duration_label(overview->end - overview->start).text,
+			weft_duration_label(overview->tick_ns).text);
 	print_count("hosts", census.hosts);
-	print_line("processes", "%s (%s with an MPI rank)", weft_count_label(census.processes).text,
-		   weft_count_label(census.ranks).text);
+	weft_print_line("clocks", "%s", clocks ? clocks : "one");
+	print_count("MPI jobs", census.jobs);
+	weft_print_line("processes", "%s (%s with an MPI rank)",
+			weft_count_label(census.processes).text,
+			weft_count_label(census.ranks).text);
 	print_count("locations", census.locations);
 	print_count("spans", overview->calls);
 	print_count("events", overview->events);
 	print_count("counter samples", overview->counter_samples);
-	print_line("messages", "%s (%s)", weft_count_label(overview->messages).text,
-		   weft_size_label(overview->message_bytes).text);
-	print_line("unmatched", "%s sends, %s receives",
-		   weft_count_label(overview->unmatched_sends).text,
-		   weft_count_label(overview->unmatched_receives).text);
+	weft_print_line("messages", "%s (%s)", weft_count_label(overview->messages).text,
+			weft_size_label(overview->message_bytes).text);
+	weft_print_line("unmatched", "%s sends, %s receives",
+			weft_count_label(overview->unmatched_sends).text,
+			weft_count_label(overview->unmatched_receives).text);
 	print_count("collective calls", overview->collectives);
-	print_count("dropped", overview->dropped);
-	print_line("archive size", "%s", weft_size_label((int64_t)archive->file_size).text);
-	for (uint32_t i = 0; i < archive->counts[WEFT_WARNINGS]; i++)
-		print_line("warning", "%s", weft_archive_text(archive, archive->warnings[i]));
+	weft_print_line("archive size", "%s", weft_size_label((int64_t)archive->file_size).text);
+	weft_print_gaps(archive);
 }
 
 int weft_command_info(int argc, char **argv)

@@ -19,6 +19,7 @@ static const struct command {
 	{"profile", weft_command_profile, "Show the time spent in each call and region",
 	 "--by site app.weft"},
 	{"dump", weft_command_dump, "List every record of one kind", "messages --csv app.weft"},
+	{"check", weft_command_check, "Verify that a trace is sound", "app.weft"},
 	{"render", weft_command_render, "Draw the timeline as SVG, PNG or PDF",
 	 "app.weft -o timeline.svg"},
 };

@@ -4,6 +4,7 @@
 #include "analysis/display.h"
 #include "analysis/profile.h"
 #include "analysis/units.h"
+#include "cli/print.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -63,7 +64,18 @@ static void add_messages(GString *out, const struct weft_overview *overview)
 				       plural(overview->unmatched_sends, "s"),
 				       weft_count_label(overview->unmatched_receives).text,
 				       plural(overview->unmatched_receives, "s"));
+	if (overview->messages_left_out > 0)
+		g_string_append_printf(out, "; left out: %s",
+				       weft_count_label(overview->messages_left_out).text);
 	g_string_append_c(out, '\n');
+}
+
+static void add_remark(GString *out, const char *label, const char *text)
+{
+	g_autofree char *shown = weft_display_text(text ? text : "");
+
+	if (shown[0])
+		g_string_append_printf(out, "  %-11s%s\n", label, shown);
 }
 
 void weft_summary_print(const struct weft_archive *archive, const char *name)
@@ -74,6 +86,7 @@ void weft_summary_print(const struct weft_archive *archive, const char *name)
 	g_autofree char *shown = weft_display_text(name);
 	g_autofree char *profile = weft_summary_command("profile --by site", name);
 	g_autofree char *render = weft_summary_command("render", name);
+	g_autofree char *clocks = weft_describe_clocks(overview);
 	g_autoptr(GString) out = g_string_new(NULL);
 
 	g_string_append_printf(
@@ -90,12 +103,10 @@ void weft_summary_print(const struct weft_archive *archive, const char *name)
 			       weft_size_label((int64_t)archive->file_size).text,
 			       weft_count_label(overview->calls).text,
 			       plural(overview->calls, "s"));
-	for (uint32_t i = 0; i < archive->counts[WEFT_WARNINGS]; i++) {
-		g_autofree char *warning =
-			weft_display_text(weft_archive_text(archive, archive->warnings[i]));
-
-		g_string_append_printf(out, "  warning    %s\n", warning);
-	}
+	add_remark(out, "filters", weft_archive_text(archive, overview->filters));
+	add_remark(out, "clocks", clocks);
+	for (uint32_t i = 0; i < archive->counts[WEFT_WARNINGS]; i++)
+		add_remark(out, "warning", weft_archive_text(archive, archive->warnings[i]));
 	g_string_append_printf(out, "  next       %s\n%13s%s -o timeline.svg\n", profile, "",
 			       render);
 	fputs(out->str, stderr);
