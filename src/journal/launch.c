@@ -2,6 +2,7 @@
 
 #include "journal/fields.h"
 #include "journal/hash.h"
+#include "journal/ranks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,16 +29,9 @@ struct launcher {
 /* A number below 2^31, or -1. */
 static int32_t parse_count(const char *text)
 {
-	int64_t value = 0;
+	int32_t value = text ? weft_rank_take(&text) : -1;
 
-	if (!text || !*text)
-		return -1;
-	for (; *text; text++) {
-		value = value * 10 + (*text - '0');
-		if (*text < '0' || *text > '9' || value > INT32_MAX)
-			return -1;
-	}
-	return (int32_t)value;
+	return value >= 0 && !*text ? value : -1;
 }
 
 static uint64_t add_text(uint64_t hash, const char *text)

@@ -30,7 +30,9 @@ enum weft_mpi_event_type {
 	/* Stays, before the real call: handle. Starts a persistent request. */
 	WEFT_MPI_START,
 	/* Stays or leaves: handle, PAIR(source, tag), bytes. The call completed this request. The
-	 * status counts only for a receive. An inactive request may be reported too. */
+	 * status counts only for a receive, and its source and tag only where they were wildcards.
+	 * An inactive request may be reported too. A second operand, WEFT_MPI_RUN(), makes the
+	 * event stand for several requests with evenly spaced handles. */
 	WEFT_MPI_COMPLETE,
 	/* Stays or leaves: handle. MPI_Request_free succeeded. */
 	WEFT_MPI_FREE,
@@ -88,6 +90,15 @@ enum {
 	WEFT_MPI_NOBODY = -2,    /* MPI_PROC_NULL, or the root of a collective that has none */
 	WEFT_MPI_THIS_ROOT = -3, /* MPI_ROOT */
 };
+
+enum {
+	WEFT_MPI_LONGEST_RUN = 4095,
+	WEFT_MPI_STRIDE_LIMIT = 1 << 19,
+};
+
+#define WEFT_MPI_RUN(stride, length) ((uint32_t)(stride) << 12 | (uint32_t)(length))
+#define WEFT_MPI_RUN_STRIDE(operand) ((int32_t)(operand) >> 12)
+#define WEFT_MPI_RUN_LENGTH(operand) ((operand)&WEFT_MPI_LONGEST_RUN)
 
 enum weft_mpi_pattern {
 	WEFT_MPI_BARRIER,

@@ -17,7 +17,20 @@ WEFT_INLINE bool is_paused(void)
 
 WEFT_INLINE bool is_off(void)
 {
-	return atomic_load_explicit(&weft_process.state, memory_order_relaxed) == WEFT_OFF;
+	return atomic_load_explicit(&weft_process.state, memory_order_relaxed) == WEFT_OFF ||
+	       atomic_load_explicit(&weft_excluded, memory_order_relaxed);
+}
+
+WEFT_INLINE bool is_filtered(uint32_t name)
+{
+	return name & WEFT_NAME_FILTERED;
+}
+
+/* An excluded process never has a limit, and so does not even read the clock. */
+WEFT_INLINE bool is_plain(const struct weft_thread *thread)
+{
+	return thread && !thread->tracked_depth &&
+	       atomic_load_explicit(&thread->limit, memory_order_relaxed);
 }
 
 static bool is_region(weft_region_t region)
@@ -88,16 +101,16 @@ __attribute__((noinline)) static void leave_with_care(weft_region_t region)
 
 weft_region_t weft_region(const char *name)
 {
-	return weft_name_intern(name);
+	return weft_name_select(name);
 }
 
 void weft_enter(weft_region_t region)
 {
 	struct weft_thread *thread = weft_this_thread;
 
-	if (WEFT_LIKELY(thread && !thread->tracked_depth && !is_paused()))
+	if (WEFT_LIKELY(is_plain(thread) && !is_filtered(region) && !is_paused()))
 		emit_enter(thread, region, __builtin_return_address(0));
-	else if (!is_off())
+	else if (!is_off() && !is_filtered(region))
 		enter_with_care(region, __builtin_return_address(0));
 }
 
@@ -105,9 +118,9 @@ void weft_leave(weft_region_t region)
 {
 	struct weft_thread *thread = weft_this_thread;
 
-	if (WEFT_LIKELY(thread && !thread->tracked_depth))
+	if (WEFT_LIKELY(is_plain(thread) && !is_filtered(region)))
 		emit_leave(thread, region);
-	else if (!is_off())
+	else if (!is_off() && !is_filtered(region))
 		leave_with_care(region);
 }
 
@@ -119,9 +132,11 @@ WEFT_INLINE void emit_named(enum weft_event_type type, const char *name, uint64_
 	if (!thread)
 		return;
 
-	uint64_t head = WEFT_HEAD(type, WEFT_STAY, operand_count, 0, weft_name_intern(name));
+	uint32_t id = weft_name_select(name);
+	uint64_t head = WEFT_HEAD(type, WEFT_STAY, operand_count, 0, id);
 
-	weft_emit(thread, weft_clock(), &head, 1, operands, operand_count);
+	if (!is_filtered(id))
+		weft_emit(thread, weft_clock(), &head, 1, operands, operand_count);
 }
 
 void weft_mark(const char *name)

@@ -9,6 +9,7 @@
 enum {
 	SAMPLE_ATTEMPTS = 4,
 	SPINS_PER_STEP = 4,
+	ESTIMATE_NS = 10000,
 };
 
 bool weft_clock_counts_cycles;
@@ -93,4 +94,17 @@ uint64_t weft_clock_ticks_in(uint64_t nanoseconds, struct weft_clock_sample earl
 		return nanoseconds;
 	return (uint64_t)((double)nanoseconds * (double)(late.ticks - early.ticks) /
 			  (double)(late.monotonic_ns - early.monotonic_ns));
+}
+
+uint32_t weft_clock_ticks_per_microsecond(void)
+{
+	struct weft_clock_sample early = weft_clock_sample(), late;
+
+	do
+		late = weft_clock_sample();
+	while (late.monotonic_ns - early.monotonic_ns < ESTIMATE_NS);
+
+	uint64_t ticks = weft_clock_ticks_in(1000, early, late);
+
+	return ticks ? (uint32_t)ticks : 1;
 }

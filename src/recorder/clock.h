@@ -10,6 +10,9 @@ extern WEFT_EXPORT bool weft_clock_counts_cycles;
 
 WEFT_EXPORT uint64_t weft_clock_monotonic(void);
 
+/* An estimate, for thresholds; at least 1. It takes some microseconds, so keep it. */
+WEFT_EXPORT uint32_t weft_clock_ticks_per_microsecond(void);
+
 WEFT_INLINE uint64_t weft_clock_read(bool fenced)
 {
 #if defined(__x86_64__)

@@ -73,6 +73,8 @@ static const char *describe(int error)
 		return "it does not exist";
 	case ENAMETOOLONG:
 		return "the path is too long";
+	case EINVAL:
+		return "it is not valid";
 	case ENOMEM:
 		return "out of memory";
 	default:

@@ -1,6 +1,7 @@
 #include "recorder/define.h"
 
 #include "recorder/clock.h"
+#include "recorder/filter.h"
 #include "recorder/journal.h"
 #include "recorder/process.h"
 #include "recorder/recorder.h"
@@ -112,6 +113,8 @@ void weft_define(enum weft_definition_type type, const void *fields, size_t size
 
 	if (weft_journal_open()) {
 		weft_define_or_lose(type, fields, size, text);
+		if (type == WEFT_DEFINE_RANK && fields)
+			weft_filter_learn_rank(((const struct weft_rank_definition *)fields)->rank);
 		weft_define_persist();
 	}
 	weft_process_unlock(guard);

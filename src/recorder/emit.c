@@ -2,6 +2,7 @@
 #include "recorder/clock.h"
 #include "recorder/names.h"
 #include "recorder/process.h"
+#include "recorder/recorder.h"
 #include "recorder/sample.h"
 #include "recorder/stream.h"
 #include "recorder/system.h"
@@ -138,6 +139,8 @@ void weft_emit_slowly(struct weft_thread *thread, uint64_t ticks, const uint64_t
 	uintptr_t frame = (uintptr_t)__builtin_dwarf_cfa();
 	uint32_t name = WEFT_HEAD_NAME(shape[0]);
 
+	if (WEFT_UNLIKELY(weft_excluded))
+		return;
 	/* A region that weft_region() did not give. It never gets a code, so it always comes here.
 	 */
 	if (WEFT_UNLIKELY(name > weft_names_known ||

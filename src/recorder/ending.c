@@ -32,7 +32,10 @@ static void define_exit(void)
 
 static void define_exec(void)
 {
-	if (weft_journal_is_open() && weft_threads_persist())
+	if (!weft_journal_is_open())
+		return;
+	weft_threads_invalidate();
+	if (weft_threads_persist())
 		weft_define_tentative_exit();
 }
 

@@ -4,6 +4,7 @@
 #include "recorder/complain.h"
 #include "recorder/define.h"
 #include "recorder/file.h"
+#include "recorder/filter.h"
 #include "recorder/identity.h"
 #include "recorder/process.h"
 #include "recorder/sample.h"
@@ -145,6 +146,7 @@ static bool create_files(void)
 	weft_define_start(chunk, journal.mapped);
 	weft_define_locked(WEFT_DEFINE_PROCESS, &identity.process, sizeof identity.process,
 			   identity.command);
+	weft_filter_define(identity.process.launch_rank);
 	/* The first event may come from a destructor that runs after the recorder's. */
 	if (weft_process.exiting)
 		weft_define_exit();

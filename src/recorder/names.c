@@ -3,6 +3,7 @@
 #include "recorder/names.h"
 
 #include "recorder/define.h"
+#include "recorder/filter.h"
 #include "recorder/journal.h"
 #include "recorder/process.h"
 #include "recorder/recorder.h"
@@ -20,6 +21,7 @@ struct name {
 	struct name *next; /* by id */
 	uint32_t id;
 	uint32_t hash;
+	uint32_t selected_id;
 	char text[];
 };
 
@@ -76,7 +78,7 @@ static uint32_t find(struct key key)
 			return 0;
 		if (name->hash == key.hash && strncmp(name->text, key.text, key.length) == 0 &&
 		    !name->text[key.length])
-			return name->id;
+			return name->selected_id;
 	}
 }
 
@@ -118,7 +120,7 @@ static bool make_room_in_table(void)
 
 static struct name *allocate(size_t length)
 {
-	size_t size = (sizeof(struct name) + length + 1 + 7) / 8 * 8;
+	size_t size = (offsetof(struct name, text) + length + 1 + 7) / 8 * 8;
 
 	if (!arena || size > ARENA_SIZE - sizeof *arena - arena->used)
 		arena = weft_system_allocate(ARENA_SIZE);
@@ -139,16 +141,19 @@ static uint32_t add(struct key key)
 		return 0;
 	name->id = newest->id + 1;
 	name->hash = key.hash;
-	memcpy(name->text, key.text, key.length);
+	/* ThreadSanitizer would see a memcpy(), but not the ordering, and report a race. */
+	for (size_t i = 0; i < key.length; i++)
+		((volatile char *)name->text)[i] = key.text[i];
+	name->selected_id = name->id | (weft_filter_rejects(name->text) ? WEFT_NAME_FILTERED : 0);
 	__atomic_store_n(&newest->next, name, __ATOMIC_RELEASE);
 	weft_names_known = name->id;
 	place(current_table, name);
 	if (weft_journal_is_open())
 		weft_names_define();
-	return name->id;
+	return name->selected_id;
 }
 
-uint32_t weft_name_intern(const char *text)
+uint32_t weft_name_select(const char *text)
 {
 	if (!text)
 		return 0;
@@ -166,6 +171,11 @@ uint32_t weft_name_intern(const char *text)
 		id = add(key);
 	weft_process_unlock(guard);
 	return id;
+}
+
+uint32_t weft_name_intern(const char *text)
+{
+	return weft_name_select(text) & ~WEFT_NAME_FILTERED;
 }
 
 bool weft_names_define(void)

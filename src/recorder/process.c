@@ -1,20 +1,20 @@
 #include "recorder/process.h"
 
-#include "journal/fields.h"
 #include "journal/folder.h"
 #include "recorder/complain.h"
+#include "recorder/filter.h"
 #include "recorder/journal.h"
 #include "recorder/modules.h"
 #include "recorder/names.h"
 #include "recorder/recorder.h"
 #include "recorder/sample.h"
+#include "recorder/settings.h"
 #include "recorder/system.h"
 #include "recorder/threads.h"
 
 #include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -66,32 +66,20 @@ static void after_fork_in_child(void)
 	weft_process_unlock(guard);
 }
 
-/* `name` ends with "=". */
-static bool read_setting(const char *name, char *value, size_t capacity)
-{
-	size_t length = strlen(name);
-
-	/* libc has no environment yet while a program's .preinit_array runs. */
-	if (!environ)
-		return weft_field_find("/proc/self/environ", name, value, capacity) && *value;
-	for (char **entry = environ; *entry; entry++)
-		if (strncmp(*entry, name, length) == 0)
-			return memccpy(value, *entry + length, '\0', capacity) && *value;
-	return false;
-}
-
 static void decide(void)
 {
 	char buffers[32];
 
-	if (!read_setting(WEFT_FOLDER_VARIABLE "=", weft_process.folder,
-			  sizeof weft_process.folder)) {
+	if (!weft_setting_read(WEFT_FOLDER_VARIABLE "=", weft_process.folder,
+			       sizeof weft_process.folder)) {
 		weft_process.state = WEFT_OFF;
 		return;
 	}
-	weft_process.may_map = wiped_page != &never_wiped &&
-			       !(read_setting(WEFT_BUFFERS_VARIABLE "=", buffers, sizeof buffers) &&
-				 strcmp(buffers, "private") == 0);
+	weft_process.may_map =
+		wiped_page != &never_wiped &&
+		!(weft_setting_read(WEFT_BUFFERS_VARIABLE "=", buffers, sizeof buffers) &&
+		  strcmp(buffers, "private") == 0);
+	weft_filter_read();
 	weft_clock_choose();
 	weft_process.start = weft_clock_sample();
 	weft_complain_prepare();

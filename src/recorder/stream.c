@@ -19,6 +19,7 @@ void weft_stream_forget_shapes(struct weft_thread *thread)
 static void begin_chunk(struct weft_thread *thread)
 {
 	thread->limit = NULL;
+	thread->fold = NULL;
 	thread->cursor = thread->chunk->data;
 	weft_stream_forget_shapes(thread);
 }
@@ -38,6 +39,7 @@ void weft_stream_repair(struct weft_thread *thread)
 	thread->cursor = thread->chunk->data + thread->chunk->size / sizeof(uint32_t);
 	thread->needs_time = true;
 	thread->limit = NULL;
+	thread->fold = NULL;
 	weft_stream_forget_shapes(thread);
 }
 
@@ -170,8 +172,7 @@ void weft_stream_write(struct weft_thread *thread, uint64_t ticks, const uint64_
 		delta = 0;
 	}
 	*cursor++ = code << WEFT_DELTA_BITS | (uint32_t)delta;
-	for (unsigned i = 0; i < WEFT_HEAD_OPERANDS(shape[0]); i++, operands >>= 32)
-		*cursor++ = (uint32_t)operands;
+	cursor = weft_put_operands(thread, cursor, operands, WEFT_HEAD_OPERANDS(shape[0]));
 	thread->cursor = cursor;
 	thread->last_ticks = ticks;
 	__atomic_store_n(&chunk->size, (uint32_t)((char *)cursor - (char *)chunk->data),

@@ -17,6 +17,7 @@ struct weft_scratch {
 enum {
 	WEFT_PROBE_STATE_SIZE = 2048,
 	WEFT_TRACKED_REGIONS = 65536,
+	WEFT_FOLD_OPERANDS = 3,
 };
 
 /* A probe uses `scratch` and `mpi_state`. The rest is the recorder's. */
@@ -35,6 +36,7 @@ struct weft_thread { /* NOLINT(*.Padding): the first gap is a page boundary */
 	/* The stack frame that is writing a record, or 0: a signal handler must not tear it. */
 	volatile uintptr_t writer;
 	uint32_t tracked_depth; /* open regions, from the outermost one that a pause hid */
+	uint32_t *fold;         /* the end of the chunk's latest fold, or NULL: see fold.h */
 	struct weft_scratch scratch;
 
 	uint64_t chores_due; /* in ticks */
@@ -86,6 +88,17 @@ WEFT_INLINE unsigned weft_shape_code(const uint64_t *shape, unsigned words)
 	return (unsigned)(hash >> 54) % WEFT_SHAPE_CODES;
 }
 
+/* Ends the event at `cursor`, and returns what follows it. A fold's count starts at 1. */
+WEFT_INLINE uint32_t *weft_put_operands(struct weft_thread *thread, uint32_t *cursor,
+					uint64_t operands, unsigned count)
+{
+	for (unsigned i = 0; i < count; i++)
+		*cursor++ = i < 2 ? (uint32_t)(operands >> 32 * i) : 1;
+	if (count == WEFT_FOLD_OPERANDS)
+		thread->fold = cursor;
+	return cursor;
+}
+
 /* Records one event. `words` and `operand_count`, which repeats the head's, should be constants. A
  * head always comes with the same number of words. */
 WEFT_INLINE void weft_emit(struct weft_thread *thread, uint64_t ticks, const uint64_t *shape,
@@ -108,8 +121,7 @@ WEFT_INLINE void weft_emit(struct weft_thread *thread, uint64_t ticks, const uin
 			struct weft_chunk *chunk = thread->chunk;
 
 			*cursor++ = code << WEFT_DELTA_BITS | (uint32_t)delta;
-			for (unsigned i = 0; i < operand_count; i++)
-				*cursor++ = (uint32_t)(operands >> 32 * i);
+			cursor = weft_put_operands(thread, cursor, operands, operand_count);
 			thread->cursor = cursor;
 			thread->last_ticks = ticks;
 			__atomic_store_n(&chunk->size,

@@ -6,6 +6,7 @@
 #include "recorder/modules.h"
 #include "recorder/names.h"
 #include "recorder/process.h"
+#include "recorder/recorder.h"
 #include "recorder/stream.h"
 #include "recorder/system.h"
 
@@ -56,6 +57,16 @@ static struct weft_thread *pop(struct weft_thread **list)
 	return thread;
 }
 
+static void enlist(struct weft_thread *thread)
+{
+	if (thread->listed)
+		return;
+	thread->listed = true;
+	thread->chunk = NULL; /* any that it had was the parent's */
+	thread->next = threads.all;
+	threads.all = thread;
+}
+
 static void retire(struct weft_thread *thread)
 {
 	bool written = true;
@@ -64,8 +75,8 @@ static void retire(struct weft_thread *thread)
 	thread->tid = 0;
 	if (thread->attached)
 		written = weft_stream_end(thread);
-	if (!thread->listed)
-		return;
+	else
+		enlist(thread);
 	if (written) {
 		push(&threads.idle, thread);
 	} else if (thread->mapped || threads.waiting_count < MAX_WAITING) {
@@ -163,15 +174,10 @@ bool weft_threads_attach(struct weft_thread *thread)
 {
 	char name[THREAD_NAME_SIZE] = "";
 
-	if (!weft_journal_open())
+	if (!weft_journal_open() || weft_excluded)
 		return false;
 	weft_modules_define_program();
-	if (!thread->listed) {
-		thread->listed = true;
-		thread->chunk = NULL; /* it was the parent's */
-		thread->next = threads.all;
-		threads.all = thread;
-	}
+	enlist(thread);
 	thread->tid = (uint32_t)syscall(SYS_gettid);
 	if (!thread->chunk)
 		thread->chunk = weft_journal_add_slot(&thread->mapped);

@@ -11,23 +11,30 @@ struct search {
 	bool unsure;
 };
 
-/* The name from "MPI_" on, if it is one of MPI's in any language; else NULL. */
+/* What follows "MPI_" or its like, if the name is one of MPI's in any language; else NULL. */
 static const char *mpi_name(const char *name)
 {
 	if (g_ascii_tolower(*name) == 'p')
 		name++;
-	return g_ascii_strncasecmp(name, "mpi_", strlen("mpi_")) == 0 ? name : NULL;
+	if (g_ascii_strncasecmp(name, "mpi", strlen("mpi")) != 0)
+		return NULL;
+	name += strlen("mpi");
+	name += MIN(strspn(name, "xXr"), 2);
+	return *name == '_' ? name + 1 : NULL;
 }
 
 static bool names_callee(const char *name, const char *callee)
 {
-	const char *mpi = mpi_name(name);
-	size_t length = strlen(callee);
+	const char *mpi = mpi_name(name), *wanted = mpi_name(callee);
 
-	if (!mpi || g_ascii_strncasecmp(mpi, callee, length) != 0)
+	if (!mpi || !wanted)
 		return strcmp(name, callee) == 0;
+
+	size_t length = strlen(wanted) - (g_str_has_suffix(wanted, "_c") ? strlen("_c") : 0);
+
 	/* The endings that MPI's bindings and Fortran compilers add. */
-	return g_regex_match_simple("^(_(c|f|fts|f08|f08ts|cptr|large))*_*$", mpi + length,
+	return g_ascii_strncasecmp(mpi, wanted, length) == 0 &&
+	       g_regex_match_simple("^(_(c|f|fts|f08|f08ts|cptr|large))*_*$", mpi + length,
 				    G_REGEX_CASELESS, 0);
 }
 

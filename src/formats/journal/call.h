@@ -20,7 +20,8 @@ struct weft_shape;
 
 /* Applies an event to the call that it came in. */
 typedef void weft_transfer_effect(struct weft_transfers *transfers, struct weft_call_state *call,
-				  const struct weft_shape *shape, uint32_t operand, int64_t now);
+				  const struct weft_shape *shape, const uint32_t *operands,
+				  int64_t now);
 
 /* A shape, taken apart once for all the events that use it. */
 struct weft_shape {

@@ -134,5 +134,5 @@ void weft_stack_note(struct weft_stack *stack, const struct weft_shape *shape,
 		break;
 	}
 	if (shape->step != WEFT_STAY)
-		weft_stack_step(stack, shape->step, shape, 0, now);
+		weft_stack_step(stack, shape->step, shape, operands, now);
 }

@@ -76,10 +76,9 @@ static inline struct weft_frame *weft_stack_find(struct weft_stack *stack,
 }
 
 /* Takes an event's step, which had best be a constant, and its effect on transfers. */
-static inline __attribute__((always_inline)) void weft_stack_step(struct weft_stack *stack,
-								  enum weft_step step,
-								  const struct weft_shape *shape,
-								  uint32_t operand, int64_t now)
+static inline __attribute__((always_inline)) void
+weft_stack_step(struct weft_stack *stack, enum weft_step step, const struct weft_shape *shape,
+		const uint32_t *operands, int64_t now)
 {
 	struct weft_frame *frame = step == WEFT_ENTER ? weft_stack_enter(stack, shape, now)
 						      : weft_stack_find(stack, shape, now);
@@ -87,7 +86,7 @@ static inline __attribute__((always_inline)) void weft_stack_step(struct weft_st
 	if (step != WEFT_ENTER && !frame)
 		return;
 	if (shape->effect)
-		shape->effect(&stack->process->transfers, &frame->call, shape, operand, now);
+		shape->effect(&stack->process->transfers, &frame->call, shape, operands, now);
 	if (step != WEFT_LEAVE)
 		return;
 	if (weft_call_holds_anything(&frame->call))

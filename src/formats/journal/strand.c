@@ -176,11 +176,11 @@ static bool replay_chunk(struct weft_strand *strand, int64_t limit, int64_t *lat
 		strand->ticks = ticks;
 		strand->now = now;
 		if (shape->action == WEFT_ACTION_ENTER)
-			weft_stack_step(&strand->stack, WEFT_ENTER, shape, next[1], now);
+			weft_stack_step(&strand->stack, WEFT_ENTER, shape, next + 1, now);
 		else if (G_LIKELY(shape->action == WEFT_ACTION_LEAVE))
-			weft_stack_step(&strand->stack, WEFT_LEAVE, shape, next[1], now);
+			weft_stack_step(&strand->stack, WEFT_LEAVE, shape, next + 1, now);
 		else if (shape->action == WEFT_ACTION_STAY)
-			weft_stack_step(&strand->stack, WEFT_STAY, shape, next[1], now);
+			weft_stack_step(&strand->stack, WEFT_STAY, shape, next + 1, now);
 		else if (shape->action == WEFT_ACTION_POLLS)
 			add_polls(strand, shape->place, next + 1);
 		else

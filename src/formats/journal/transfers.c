@@ -255,9 +255,9 @@ void weft_transfers_finish(struct weft_transfers *transfers, struct weft_call_st
 		g_clear_pointer(&call->work.plan, g_free);
 }
 
-static inline uint64_t handle_of(const struct weft_shape *shape, uint32_t operand)
+static inline uint64_t handle_of(const struct weft_shape *shape, const uint32_t *operands)
 {
-	return shape->words[0] << 32 | operand;
+	return shape->words[0] << 32 | operands[0];
 }
 
 static inline void hand_on(struct weft_handles *handles, struct weft_call_state *call,
@@ -272,7 +272,7 @@ static inline void hand_on(struct weft_handles *handles, struct weft_call_state 
 #define EFFECT(name)                                                                               \
 	static __attribute__((flatten)) void name(                                                 \
 		struct weft_transfers *transfers, struct weft_call_state *call,                    \
-		const struct weft_shape *shape, G_GNUC_UNUSED uint32_t operand,                    \
+		const struct weft_shape *shape, G_GNUC_UNUSED const uint32_t *operands,            \
 		G_GNUC_UNUSED int64_t now)
 
 EFFECT(on_send)
@@ -297,26 +297,32 @@ EFFECT(on_status)
 
 EFFECT(on_request)
 {
-	hand_on(&transfers->requests, call, handle_of(shape, operand), now);
+	hand_on(&transfers->requests, call, handle_of(shape, operands), now);
 }
 
 EFFECT(on_complete)
 {
-	struct weft_request *request = weft_handles_find(
-		&transfers->requests, handle_of(shape, operand), call->location, call->start);
+	uint64_t handle = handle_of(shape, operands);
+	uint32_t run = shape->operands > 1 ? operands[1] : WEFT_MPI_RUN(0, 1);
 
-	if (!request)
-		return;
-	take_status(transfers, &request->work, call, &shape->words[1], now);
-	settle(transfers, &request->work, call, shape->flags & WEFT_MPI_VOID, now);
-	if (!request->work.plan)
-		weft_handles_remove(&transfers->requests, request);
+	for (uint32_t i = 0; i < WEFT_MPI_RUN_LENGTH(run);
+	     i++, handle += (uint64_t)WEFT_MPI_RUN_STRIDE(run)) {
+		struct weft_request *request = weft_handles_find(&transfers->requests, handle,
+								 call->location, call->start);
+
+		if (!request)
+			continue;
+		take_status(transfers, &request->work, call, &shape->words[1], now);
+		settle(transfers, &request->work, call, shape->flags & WEFT_MPI_VOID, now);
+		if (!request->work.plan)
+			weft_handles_remove(&transfers->requests, request);
+	}
 }
 
 EFFECT(on_start_free_or_cancel)
 {
 	struct weft_request *request = weft_handles_find(
-		&transfers->requests, handle_of(shape, operand), call->location, call->start);
+		&transfers->requests, handle_of(shape, operands), call->location, call->start);
 
 	if (!request)
 		return;
@@ -334,13 +340,13 @@ EFFECT(on_matched)
 {
 	if (call->work.receive)
 		apply_status(transfers, &call->work, &shape->words[1]);
-	hand_on(&transfers->messages, call, handle_of(shape, operand), now);
+	hand_on(&transfers->messages, call, handle_of(shape, operands), now);
 }
 
 EFFECT(on_claim)
 {
 	struct weft_request *message = weft_handles_find(
-		&transfers->messages, handle_of(shape, operand), call->location, call->start);
+		&transfers->messages, handle_of(shape, operands), call->location, call->start);
 
 	if (message) {
 		weft_transfers_release(transfers, &call->work);

@@ -28,8 +28,8 @@ function(weft_add_mpi_probe target header definitions)
   add_custom_target(${target}-generated DEPENDS ${folder}/mpi.i)
 
   add_library(${target} MODULE ${folder}/wrappers.c probe/batches.c probe/call.c probe/callbacks.c
-              probe/collectives.c probe/communicators.c probe/control.c probe/library.c
-              probe/lifecycle.c)
+              probe/collectives.c probe/communicators.c probe/control.c probe/fortran.c
+              probe/library.c probe/lifecycle.c)
   add_dependencies(${target} ${target}-generated)
   add_dependencies(weft-mpi ${target}-generated)
   target_compile_definitions(${target} PRIVATE ${definitions})

@@ -27,22 +27,35 @@ enum weft_mpi_entry {
 	WEFT_ENTRIES,
 };
 
-/* The name by which the thread last came through the shim, so that one wrapper can serve both. */
-extern WEFT_EXPORT _Thread_local uint8_t weft_mpi_entry __attribute__((tls_model("initial-exec")));
+/* The name by which the thread last came through the shim, so that one wrapper can serve several:
+ * a weft_mpi_entry, or an index into weft_mpi_fortran_names. */
+extern WEFT_EXPORT _Thread_local uint16_t weft_mpi_entry __attribute__((tls_model("initial-exec")));
 
 struct weft_mpi_function {
 	/* The definition that each name would have had without Weft; may be another tool's. */
 	_Atomic weft_mpi_code next[WEFT_ENTRIES];
-	_Atomic uint32_t name_id;   /* 0 until the first recorded call */
+	_Atomic uint32_t name_id; /* from weft_name_select(); 0 until the first recorded call */
+	uint16_t family;          /* shared with its large-count form */
+	uint8_t callbacks;   /* a bit for each parameter that Fortran too takes as a callback */
+	bool starts_or_ends; /* MPI itself, or a session */
 	_Atomic weft_mpi_code real; /* the library's own, for the probe's questions */
 	weft_mpi_code wrapper;
 	const char *name;
 };
 
+/* What the shim has found out about one of Fortran's names. */
+struct weft_mpi_fortran_name {
+	_Atomic weft_mpi_code next;
+	struct weft_mpi_function *_Atomic function;
+};
+
+extern WEFT_EXPORT struct weft_mpi_fortran_name weft_mpi_fortran_names[];
+
 /* A probe exports one of these, as `weft_mpi_probe`. */
 struct weft_mpi_probe {
 	struct weft_mpi_function *functions; /* sorted by name */
 	size_t function_count;
+	weft_mpi_code fortran_wrapper; /* for all of Fortran's names */
 	/* Takes what the probe needs from a dlopen handle, and tells whether all was there. Threads
 	 * may call it at once. */
 	bool (*attach)(void *library);

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import List
 
+from fortran import fortran_symbols
 from header import read_header
 from wrappers import functions_header, wrappers_source
 
@@ -23,12 +24,17 @@ def write_probe(arguments: argparse.Namespace) -> None:
 def write_catalog(arguments: argparse.Namespace) -> None:
     lines = []
     names = set()
+    symbols = {}
     for file, library, path in arguments.probe:
         header = read_header(Path(path))
         names |= {function.name for function in header.functions}
+        symbols.update(fortran_symbols(header))
         literal = json.dumps(library, ensure_ascii=False)
         lines.append(f'PROBE("{file}", {literal}, {header.abi}, {header.version})')
-    write(arguments.folder / "catalog.inc", lines + [f"FUNCTION({name})" for name in sorted(names)])
+    lines += [f"FUNCTION({name})" for name in sorted(names)]
+    lines += [f"FORTRAN({symbol}, {symbols[symbol]}, {index})"
+              for index, symbol in enumerate(sorted(symbols))]
+    write(arguments.folder / "catalog.inc", lines)
 
 
 def main() -> None:

@@ -34,6 +34,11 @@ class Function:
     returns: str
     parameters: Tuple[Parameter, ...]
 
+    @property
+    def plain_name(self) -> str:
+        """The name of the form that takes no large counts."""
+        return re.sub("_c$", "", self.name)
+
 
 @dataclass(frozen=True)
 class Header:

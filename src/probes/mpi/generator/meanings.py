@@ -1,34 +1,18 @@
 """Says which of the probe's hand-written functions each MPI function calls, and with what.
 
 A family is listed once, by its blocking form; its immediate, persistent and large-count forms
-follow from that. Parameters are named here by position, since headers name them as they please.
-The statements see them, and also `call`, `result`, and a new `request` or communicator (`made`).
+follow from that.
 """
 import re
 from dataclasses import dataclass, replace
-from typing import Dict, Optional, Tuple
+from typing import Dict, Optional
 
+from accesses import WINDOWS, file_meaning
 from header import Function
+from statements import (DEFER, ENTER, LEAVE, LEAVE_RECEIVED, LEAVE_REQUEST, LEAVE_TRANSFER,
+                        OWN_STATUS, RETURNED, SAVE_REQUEST, WAITED, Meaning, Statements, on_success)
 
-Statements = Tuple[str, ...]
-
-ENTER = "weft_mpi_enter(&call)"
-RETURNED = "weft_mpi_returned(&call, false)"
-WAITED = "weft_mpi_returned(&call, true)"
-LEAVE = "weft_mpi_leave(&call, 0)"
-LEAVE_TRANSFER = "weft_mpi_leave_with(&call, result)"
-LEAVE_RECEIVED = "weft_mpi_leave_received(&call, result, status)"
-LEAVE_REQUEST = "weft_mpi_leave_request(&call, WEFT_MPI_REQUEST, result, request)"
-OWN_STATUS = ("MPI_Status own_status", "status = weft_mpi_status_or(status, &own_status)")
-SAVE_REQUEST = "MPI_Request saved = weft_mpi_request_at(request)"
 PERSISTENT = "WEFT_MPI_PERSISTENT"
-
-
-@dataclass(frozen=True)
-class Meaning:
-    parameters: str = ""  # the leading ones; `_` is one that plays no part
-    before: Statements = (ENTER,)
-    after: Statements = (RETURNED, LEAVE)
 
 
 @dataclass(frozen=True)
@@ -119,22 +103,20 @@ def partitioned(parameters: str, entry: str) -> Meaning:
     return Transfer(parameters, (entry,)).requesting(f"{PERSISTENT} | WEFT_MPI_PARTITIONED")
 
 
-def matching_probe(parameters: str, matched: str) -> Meaning:
-    return Meaning(parameters, (*OWN_STATUS, RECEIVE.replace("FLAGS", "0")),
-                   (f"bool matched = {matched}", "weft_mpi_returned(&call, matched)",
-                    "weft_mpi_leave_matched(&call, matched, message, status)"))
+def poll(parameters: str) -> Meaning:
+    return Meaning(parameters, (DEFER,), ("weft_mpi_finish_poll(&call, result, flag)",))
 
 
-def completes_one(parameters: str, completed: str) -> Meaning:
-    return Meaning(parameters, (SAVE_REQUEST, *OWN_STATUS, ENTER),
+def completes_one(parameters: str, entry: str, completed: str, flag: str) -> Meaning:
+    return Meaning(parameters, (SAVE_REQUEST, *OWN_STATUS, entry),
                    (f"weft_mpi_finish_one(&call, result, {completed} ? saved : MPI_REQUEST_NULL, "
-                    "status)",))
+                    f"{flag}, status)",))
 
 
-def completes_many(form: str, outputs: str, arguments: str) -> Meaning:
+def completes_many(form: str, entry: str, outputs: str, arguments: str) -> Meaning:
     own_status, statuses = (OWN_STATUS, "NULL") if form == "any" else ((), "&statuses")
     return Meaning(f"count requests {outputs}",
-                   ("struct weft_mpi_batch batch", *own_status, ENTER,
+                   ("struct weft_mpi_batch batch", *own_status, entry,
                     f"weft_mpi_batch_save(&batch, &call, count, requests, {statuses})"),
                    (f"weft_mpi_finish_{form}(&call, &batch, result, {arguments})",))
 
@@ -147,10 +129,6 @@ def starts(parameters: str, count: str) -> Meaning:
 def drops_request(event: str) -> Meaning:
     return Meaning("request", (SAVE_REQUEST, ENTER),
                    (RETURNED, f"weft_mpi_leave_request(&call, {event}, result, &saved)"))
-
-
-def on_success(parameters: str, statement: str, leave: str = LEAVE) -> Meaning:
-    return Meaning(parameters, after=(WAITED, f"if (result == MPI_SUCCESS) {statement}", leave))
 
 
 def made(parameters: str, origin: str = "DERIVED", word: str = "0", leave: str = LEAVE) -> Meaning:
@@ -182,20 +160,25 @@ OTHERS: Dict[str, Meaning] = {
     "psend_init": partitioned("_ partitions count type to tag comm",
                               send("(MPI_Count)((uint64_t)partitions * (uint64_t)count)")),
     "precv_init": partitioned("_ _ _ _ from tag comm", RECEIVE),
-    "mprobe": matching_probe("from tag comm message status", "result == MPI_SUCCESS"),
-    "improbe": matching_probe("from tag comm flag message status",
-                              "result == MPI_SUCCESS && *flag"),
+    "mprobe": Meaning(
+        "from tag comm message status", (*OWN_STATUS, RECEIVE.replace("FLAGS", "0")),
+        (WAITED, "weft_mpi_leave_matched(&call, result == MPI_SUCCESS, message, status)")),
+    "improbe": Meaning("from tag comm flag message status", (*OWN_STATUS, DEFER), (
+        "weft_mpi_finish_improbe(&call, result, flag, comm, from, tag, message, status)",)),
     "probe": WAITS,
-    "iprobe": Meaning("_ _ _ flag", after=(
-        "weft_mpi_returned(&call, result == MPI_SUCCESS && *flag)", LEAVE)),
-    "wait": completes_one("request status", "weft_mpi_accepted(result)"),
-    "test": completes_one("request flag status", "weft_mpi_accepted(result) && flag && *flag"),
-    "waitany": completes_many("any", "index status", "index, status"),
-    "testany": completes_many("any", "index _ status", "index, status"),
-    "waitall": completes_many("all", "statuses", "NULL, statuses"),
-    "testall": completes_many("all", "flag statuses", "flag, statuses"),
-    **{name: completes_many("some", "done indices statuses", "done, indices, statuses")
-       for name in ("waitsome", "testsome")},
+    "iprobe": poll("_ _ _ flag"),
+    "parrived": poll("_ _ flag"),
+    "request_get_status": poll("_ flag"),
+    "win_test": poll("_ flag"),
+    "wait": completes_one("request status", ENTER, "weft_mpi_accepted(result)", "NULL"),
+    "test": completes_one("request flag status", DEFER,
+                          "weft_mpi_accepted(result) && flag && *flag", "flag"),
+    "waitany": completes_many("any", ENTER, "index status", "index, NULL, status"),
+    "testany": completes_many("any", DEFER, "index flag status", "index, flag, status"),
+    "waitall": completes_many("all", ENTER, "statuses", "NULL, statuses"),
+    "testall": completes_many("all", DEFER, "flag statuses", "flag, statuses"),
+    **{name: completes_many("some", entry, "done indices statuses", "done, indices, statuses")
+       for name, entry in (("waitsome", ENTER), ("testsome", DEFER))},
     "start": starts("requests", "1"),
     "startall": starts("count requests", "count"),
     "cancel": drops_request("WEFT_MPI_CANCEL"),
@@ -241,7 +224,8 @@ def transfer_form(family: str) -> Optional[Meaning]:
 
 def meaning_of(function: Function) -> Meaning:
     family = re.sub(r"^MPIX?_|_c$", "", function.name).lower()
-    meaning = OTHERS.get(family) or transfer_form(family)
+    meaning = (OTHERS.get(family) or WINDOWS.get(family) or transfer_form(family)
+               or file_meaning(family, function))
     if meaning:
         return meaning
     if len(function.parameters) > 1 and function.parameters[-1].is_pointer_to("MPI_Request"):

@@ -3,16 +3,19 @@ import re
 from typing import List
 
 from header import Function, Header, Parameter
-from meanings import Meaning, meaning_of
+from meanings import meaning_of
+from statements import Meaning
 
-INCLUDES = ("batches", "callbacks", "collectives", "communicators", "control", "lifecycle",
-            "messages")
+INCLUDES = ("accesses", "batches", "callbacks", "collectives", "communicators", "control",
+            "lifecycle", "messages")
 HAND_WRITTEN = {"MPI_Pcontrol": "weft_mpi_wrap_pcontrol"}
+STARTS_OR_ENDS = {"MPI_Init", "MPI_Init_thread", "MPI_Finalize", "MPI_Session_init",
+                  "MPI_Session_finalize"}
 
 # These get their own copy of all that they call. The others share one, to keep the build quick.
 FREQUENT = {f"MPI_{name}" for name in (
     "Send", "Isend", "Recv", "Irecv", "Sendrecv", "Start", "Wait", "Test", "Iprobe",
-    "Allreduce", "Barrier", "Bcast", "Reduce")}
+    "Put", "Get", "Allreduce", "Barrier", "Bcast", "Reduce")}
 
 # The wait function of MPICH's extended requests takes a double, which the thunks would not keep.
 CALLBACK = re.compile(r"(?!MPIX_Grequest_wait_function)\w+_(function|function_[cx]|fn) \*")
@@ -65,9 +68,16 @@ def wrapper(function: Function) -> str:
 """
 
 
-def table_row(name: str) -> str:
-    code = HAND_WRITTEN.get(name, f"wrap_{name}")
-    return f'\t{{.name = "{name}", .wrapper = (weft_mpi_code){code}}},'
+def table_row(function: Function, header: Header) -> str:
+    name = function.name
+    plain = function.plain_name
+    family = plain if any(other.name == plain for other in header.functions) else name
+    # A binding tells the null conversion function by its address, so that must stay as it is.
+    callbacks = sum(1 << index for index, parameter in enumerate(function.parameters)
+                    if CALLBACK.fullmatch(parameter.type) and "Datarep" not in parameter.type)
+    return (f'\t{{.name = "{name}", .family = WEFT_FUNCTION_{family}, .callbacks = {callbacks}, '
+            f".starts_or_ends = {int(name in STARTS_OR_ENDS)}, "
+            f".wrapper = (weft_mpi_code){HAND_WRITTEN.get(name, f'wrap_{name}')}}},")
 
 
 def wrappers_source(header: Header) -> List[str]:
@@ -76,7 +86,7 @@ def wrappers_source(header: Header) -> List[str]:
         "",
         *(wrapper(function) for function in header.functions if function.name not in HAND_WRITTEN),
         "struct weft_mpi_function weft_mpi_functions[WEFT_FUNCTION_COUNT] = {",
-        *(table_row(function.name) for function in header.functions),
+        *(table_row(function, header) for function in header.functions),
         "};",
     ]
 

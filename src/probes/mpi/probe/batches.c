@@ -6,9 +6,14 @@
 
 static void *reserve(struct weft_mpi_batch *batch, const struct weft_mpi_call *call, size_t size)
 {
-	/* Inside a callback, the call around this one may be using the thread's scratch. */
+	bool in_callback = false;
+
+	for (unsigned i = 0; i < call->depth; i++)
+		in_callback |= weft_mpi_thread(call->thread)->open[i].callback != NULL;
+
+	/* There, the call around this one may be using the thread's scratch. */
 	void *memory = weft_scratch_reserve(
-		call->depth ? &batch->own_scratch : &call->thread->scratch, size);
+		in_callback ? &batch->own_scratch : &call->thread->scratch, size);
 
 	if (!memory)
 		WEFT_MPI_COMPLAIN_ONCE("out of memory: some completions of MPI requests are not "
@@ -55,11 +60,12 @@ static MPI_Request saved_request(const struct weft_mpi_batch *batch, int index)
 }
 
 void weft_mpi_finish_any(struct weft_mpi_call *call, struct weft_mpi_batch *batch, int result,
-			 const int *index, const MPI_Status *status)
+			 const int *index, const int *flag, const MPI_Status *status)
 {
 	bool indexed = index && weft_mpi_accepted(result);
 
-	weft_mpi_finish_one(call, result, saved_request(batch, indexed ? *index : -1), status);
+	weft_mpi_finish_one(call, result, saved_request(batch, indexed ? *index : -1), flag,
+			    status);
 	release(batch);
 }
 
@@ -69,38 +75,94 @@ static bool has_errors_in_statuses(int result)
 	return result != MPI_SUCCESS && weft_mpi_error_class(result) == MPI_ERR_IN_STATUS;
 }
 
+/* How many requests from the first on have evenly spaced handles and the same outcome. Libraries
+ * take requests from a pool, and give one handle to all sends that finished at once. */
+static int run_length(const MPI_Request *requests, const MPI_Status *statuses, int most,
+		      int64_t *stride)
+{
+	uint64_t next = WEFT_HANDLE(requests[1]);
+	int64_t step = (int64_t)(next - WEFT_HANDLE(requests[0]));
+	bool envelopes = atomic_load_explicit(&weft_mpi_wildcards_used, memory_order_relaxed);
+	const MPI_Status first = statuses[0];
+	int length = 1;
+
+	if (step <= -WEFT_MPI_STRIDE_LIMIT || step >= WEFT_MPI_STRIDE_LIMIT)
+		return 1;
+	for (; length < most; length++, next += (uint64_t)step) {
+		const MPI_Status *status = &statuses[length];
+
+		if (WEFT_HANDLE(requests[length]) != next ||
+		    !weft_mpi_status_same_outcome(status, &first) ||
+		    (envelopes &&
+		     (status->MPI_SOURCE != first.MPI_SOURCE || status->MPI_TAG != first.MPI_TAG)))
+			break;
+	}
+	*stride = step;
+	return length;
+}
+
+WEFT_INLINE void emit_completion(const struct weft_mpi_call *call, MPI_Request request, int error,
+				 const MPI_Status *status)
+{
+	if (request != MPI_REQUEST_NULL &&
+	    (error == MPI_SUCCESS || weft_mpi_error_class(error) != MPI_ERR_PENDING))
+		weft_mpi_emit_outcome(call, WEFT_MPI_COMPLETE, WEFT_STAY,
+				      weft_mpi_completion_flags(error, status),
+				      WEFT_HANDLE(request), status);
+}
+
+/* For a call in which all requests completed well. */
+static void emit_runs(struct weft_mpi_call call, const MPI_Request *requests,
+		      const MPI_Status *statuses, int count)
+{
+	for (int i = 0, length; i < count; i += length) {
+		int most = count - i < WEFT_MPI_LONGEST_RUN ? count - i : WEFT_MPI_LONGEST_RUN;
+		int64_t stride = 0;
+		uint64_t handle = WEFT_HANDLE(requests[i]);
+
+		length = most > 1 && requests[i] != MPI_REQUEST_NULL
+				 ? run_length(requests + i, statuses + i, most, &stride)
+				 : 1;
+		if (length == 1) {
+			emit_completion(&call, requests[i], MPI_SUCCESS, &statuses[i]);
+			continue;
+		}
+		weft_mpi_require_entry(&call);
+		WEFT_MPI_EMIT(call.thread, call.ticks,
+			      WEFT_PAIR(handle, WEFT_MPI_RUN(stride, length)), 2,
+			      WEFT_HEAD(WEFT_MPI_COMPLETE, WEFT_STAY, 2,
+					weft_mpi_completion_flags(MPI_SUCCESS, &statuses[i]), 0),
+			      handle >> 32, weft_mpi_status_envelope(&statuses[i]),
+			      weft_mpi_status_bytes(&statuses[i]));
+	}
+}
+
 /* Status i belongs to request `indices[i]`, or to request i without `indices`. */
 static void finish(struct weft_mpi_call *call, struct weft_mpi_batch *batch, int result, int count,
 		   const int *indices, const MPI_Status *statuses)
 {
 	weft_mpi_returned(call, count > 0);
-
-	/* A copy, which the stores into the stream cannot alias. */
-	const struct weft_mpi_call returned = *call;
-
-	for (int i = 0; i < count && i < batch->count; i++) {
-		MPI_Request request =
-			indices ? saved_request(batch, indices[i]) : batch->requests[i];
-
-		if (request == MPI_REQUEST_NULL)
-			continue;
-
-		int error = result == MPI_SUCCESS ? MPI_SUCCESS : statuses[i].MPI_ERROR;
-
-		if (error == MPI_SUCCESS || weft_mpi_error_class(error) != MPI_ERR_PENDING)
-			weft_mpi_emit_completion(&returned, WEFT_STAY, request, error,
-						 &statuses[i]);
-	}
+	count = count < batch->count ? count : batch->count;
+	if (result == MPI_SUCCESS && !indices)
+		emit_runs(*call, batch->requests, statuses, count);
+	else
+		for (int i = 0; i < count; i++)
+			emit_completion(call, saved_request(batch, indices ? indices[i] : i),
+					result == MPI_SUCCESS ? MPI_SUCCESS : statuses[i].MPI_ERROR,
+					&statuses[i]);
 	weft_mpi_leave(call, 0);
-	release(batch);
 }
 
 void weft_mpi_finish_all(struct weft_mpi_call *call, struct weft_mpi_batch *batch, int result,
 			 const int *flag, const MPI_Status *statuses)
 {
-	bool reported = result == MPI_SUCCESS ? !flag || *flag : has_errors_in_statuses(result);
+	bool reported = result == MPI_SUCCESS || has_errors_in_statuses(result);
 
-	finish(call, batch, result, reported ? batch->count : 0, NULL, statuses);
+	if (result == MPI_SUCCESS && flag && !*flag)
+		weft_mpi_finish_empty(call, result);
+	else
+		finish(call, batch, result, reported ? batch->count : 0, NULL, statuses);
+	release(batch);
 }
 
 void weft_mpi_finish_some(struct weft_mpi_call *call, struct weft_mpi_batch *batch, int result,
@@ -108,6 +170,10 @@ void weft_mpi_finish_some(struct weft_mpi_call *call, struct weft_mpi_batch *bat
 {
 	bool reported = result == MPI_SUCCESS || has_errors_in_statuses(result);
 
-	finish(call, batch, result, reported && *count != MPI_UNDEFINED ? *count : 0, indices,
-	       statuses);
+	if (result == MPI_SUCCESS && *count == 0)
+		weft_mpi_finish_empty(call, result);
+	else
+		finish(call, batch, result, reported && *count != MPI_UNDEFINED ? *count : 0,
+		       indices, statuses);
+	release(batch);
 }

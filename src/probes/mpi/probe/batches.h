@@ -24,7 +24,7 @@ void weft_mpi_batch_save(struct weft_mpi_batch *batch, const struct weft_mpi_cal
 /* Each of these times the return, writes the completions and leaves the call. `flag` is that of a
  * Test form, or NULL. */
 void weft_mpi_finish_any(struct weft_mpi_call *call, struct weft_mpi_batch *batch, int result,
-			 const int *index, const MPI_Status *status);
+			 const int *index, const int *flag, const MPI_Status *status);
 void weft_mpi_finish_all(struct weft_mpi_call *call, struct weft_mpi_batch *batch, int result,
 			 const int *flag, const MPI_Status *statuses);
 void weft_mpi_finish_some(struct weft_mpi_call *call, struct weft_mpi_batch *batch, int result,

@@ -2,12 +2,6 @@
 
 #include "probes/mpi/probe/lifecycle.h"
 
-static bool is_over(const struct weft_mpi_open_call *open, void *const *new_anchor)
-{
-	return (uintptr_t)new_anchor >= (uintptr_t)open->anchor ||
-	       *open->anchor != open->anchor_value;
-}
-
 void weft_mpi_abandon(struct weft_thread *thread, unsigned depth)
 {
 	struct weft_mpi_thread *state = weft_mpi_thread(thread);
@@ -22,36 +16,65 @@ void weft_mpi_abandon(struct weft_thread *thread, unsigned depth)
 			WEFT_MPI_EMIT(thread, thread->last_ticks, 0, 0, head);
 		open->written = false;
 		open->callback = NULL;
+		open->awaited = NULL;
 	}
 }
 
-struct weft_thread *weft_mpi_admit(struct weft_mpi_function *function, void *const *anchor)
+/* A binding's call goes on as the C call of its name, which has the arguments that give it meaning.
+ */
+static bool take_over(struct weft_mpi_call *call, struct weft_mpi_open_call *binding,
+		      const struct weft_mpi_function *function)
+{
+	if (!binding->awaited || binding->awaited->family != function->family)
+		return false;
+	binding->awaited = NULL;
+	binding->flags = WEFT_MPI_HIDDEN;
+	call->site = binding->site;
+	call->ticks = binding->entered;
+	return true;
+}
+
+bool weft_mpi_admit(struct weft_mpi_call *call, struct weft_mpi_function *function,
+		    void *const *anchor)
 {
 	struct weft_thread *thread = weft_thread_get();
 
 	if (!thread)
-		return NULL;
+		return false;
 
 	struct weft_mpi_thread *state = weft_mpi_thread(thread);
-	unsigned depth = state->depth;
+	unsigned depth = weft_mpi_open_depth(thread, anchor);
 
-	while (depth && is_over(&state->open[depth - 1], anchor))
-		depth--;
 	weft_mpi_abandon(thread, depth);
-	if (depth == WEFT_MPI_MAX_DEPTH || (depth && !state->open[depth - 1].callback))
-		return NULL;
+	if (depth == WEFT_MPI_MAX_DEPTH)
+		return false;
+
+	struct weft_mpi_open_call *around = depth ? &state->open[depth - 1] : NULL;
+	bool continues = around && !around->callback;
+
+	if (continues && !take_over(call, around, function))
+		return false;
+	if (around && around->callback)
+		call->site = (uintptr_t)weft_mpi_callback_site(around->callback,
+							       (const void *)call->site);
 	if (!function->name_id)
-		function->name_id = weft_name_intern(function->name);
+		function->name_id = weft_name_select(function->name);
 	/* MPI may have been initialised past the shim, as through ctypes. */
 	if (!weft_mpi_is_running())
 		weft_mpi_notice_world(thread, weft_clock());
-	return thread;
+	call->thread = thread;
+	call->depth = depth;
+	call->name = function->name_id;
+	if (!continues)
+		call->ticks = weft_clock();
+	return true;
 }
 
-void weft_mpi_enter_late(struct weft_thread *thread, unsigned depth, uint32_t name, uint64_t site,
-			 uint64_t ticks)
+void weft_mpi_enter_late(struct weft_thread *thread, unsigned depth)
 {
-	weft_mpi_thread(thread)->open[depth].written = true;
-	WEFT_MPI_EMIT(thread, ticks, 0, 0,
-		      WEFT_HEAD(WEFT_MPI_CALL, WEFT_ENTER, 0, WEFT_MPI_HIDDEN, name), site);
+	struct weft_mpi_open_call *open = &weft_mpi_thread(thread)->open[depth];
+
+	open->written = true;
+	WEFT_MPI_EMIT(thread, open->entered, 0, 0,
+		      WEFT_HEAD(WEFT_MPI_CALL, WEFT_ENTER, 0, open->flags, open->name), open->site);
 }

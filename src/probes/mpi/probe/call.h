@@ -21,7 +21,13 @@ struct weft_mpi_open_call {
 	void *const *anchor;
 	void *anchor_value;
 	weft_mpi_code callback; /* set while the library has handed control back to the program */
-	bool written;           /* its entry is in the stream */
+	/* Of a call to a Fortran binding, until that has made the C call of the same name. */
+	const struct weft_mpi_function *awaited;
+	bool written; /* its entry is in the stream */
+	/* Its entry, where that was put off. */
+	uint8_t flags;
+	uint32_t name;
+	uint64_t site, entered;
 };
 
 struct weft_mpi_thread {
@@ -35,9 +41,8 @@ _Static_assert(sizeof(struct weft_mpi_thread) <= WEFT_PROBE_STATE_SIZE, "the sta
 struct weft_mpi_call {
 	struct weft_thread *thread;
 	unsigned depth; /* of the calls around it */
-	uint32_t name;
+	uint32_t name;  /* may have WEFT_NAME_FILTERED */
 	uint64_t site;
-	uint64_t entered;
 	uint64_t ticks; /* for the next event */
 };
 
@@ -51,23 +56,44 @@ WEFT_INLINE struct weft_mpi_open_call *weft_mpi_open_call(const struct weft_mpi_
 	return &weft_mpi_thread(call->thread)->open[call->depth];
 }
 
-/* All that weft_mpi_begin() does not do itself. NULL where the call is not to be recorded. */
-struct weft_thread *weft_mpi_admit(struct weft_mpi_function *function, void *const *anchor);
+/* Fills in a call, given its site, in the unusual cases. False where it is not to be recorded. */
+bool weft_mpi_admit(struct weft_mpi_call *call, struct weft_mpi_function *function,
+		    void *const *anchor);
 
 /* Closes the open calls beyond `depth`, which will never return. */
 void weft_mpi_abandon(struct weft_thread *thread, unsigned depth);
 
-/* Writes the entry of a call that a pause has skipped, once it turns out to bear on pairing. */
-void weft_mpi_enter_late(struct weft_thread *thread, unsigned depth, uint32_t name, uint64_t site,
-			 uint64_t ticks);
+/* Writes an entry that was put off. */
+void weft_mpi_enter_late(struct weft_thread *thread, unsigned depth);
 
-/* These two must stand in the wrapper itself. Both processors keep the return address just above
+/* The same for any call that is to show, and has no entry yet. */
+WEFT_INLINE void weft_mpi_enter_if_due(struct weft_thread *thread, unsigned depth)
+{
+	const struct weft_mpi_open_call *open = &weft_mpi_thread(thread)->open[depth];
+
+	if (WEFT_UNLIKELY(!open->written) && !open->flags)
+		weft_mpi_enter_late(thread, depth);
+}
+
+/* The depth of the calls that are still open, seen from a wrapper with this anchor. */
+WEFT_INLINE unsigned weft_mpi_open_depth(struct weft_thread *thread, void *const *anchor)
+{
+	const struct weft_mpi_thread *state = weft_mpi_thread(thread);
+	unsigned depth = state->depth;
+
+	while (depth && ((uintptr_t)anchor >= (uintptr_t)state->open[depth - 1].anchor ||
+			 *state->open[depth - 1].anchor != state->open[depth - 1].anchor_value))
+		depth--;
+	return depth;
+}
+
+/* These must stand in the wrapper itself. Both processors keep the return address just above
  * the frame pointer. */
 #define WEFT_MPI_NEXT(function)                                                                    \
 	atomic_load_explicit(&(function)->next[weft_mpi_entry], memory_order_relaxed)
+#define WEFT_MPI_ANCHOR ((void *const *)__builtin_frame_address(0) + 1)
 #define WEFT_MPI_BEGIN(call, function)                                                             \
-	weft_mpi_begin(call, function, (void *const *)__builtin_frame_address(0) + 1,              \
-		       __builtin_return_address(0))
+	weft_mpi_begin(call, function, WEFT_MPI_ANCHOR, __builtin_return_address(0))
 
 /* False for a call that the library or another tool makes inside one of the program's. */
 static inline bool weft_mpi_begin(struct weft_mpi_call *call, struct weft_mpi_function *function,
@@ -77,20 +103,19 @@ static inline bool weft_mpi_begin(struct weft_mpi_call *call, struct weft_mpi_fu
 
 	call->name = atomic_load_explicit(&function->name_id, memory_order_acquire);
 	call->depth = 0;
+	call->site = (uintptr_t)site;
 	if (WEFT_UNLIKELY(!thread || weft_mpi_thread(thread)->depth || !call->name ||
 			  !weft_mpi_is_running())) {
-		thread = weft_mpi_admit(function, anchor);
-		if (!thread)
+		struct weft_mpi_call admitted = {.site = call->site};
+
+		if (!weft_mpi_admit(&admitted, function, anchor))
 			return false;
-		call->name = function->name_id;
-		call->depth = weft_mpi_thread(thread)->depth;
-		if (call->depth)
-			site = weft_mpi_callback_site(
-				weft_mpi_thread(thread)->open[call->depth - 1].callback, site);
+		*call = admitted;
+		thread = call->thread;
+	} else {
+		call->thread = thread;
+		call->ticks = weft_clock();
 	}
-	call->entered = call->ticks = weft_clock();
-	call->thread = thread;
-	call->site = (uintptr_t)site;
 	weft_mpi_open_call(call)->anchor = anchor;
 	weft_mpi_open_call(call)->anchor_value = *anchor;
 	atomic_signal_fence(memory_order_seq_cst);
@@ -104,27 +129,41 @@ static inline bool weft_mpi_begin(struct weft_mpi_call *call, struct weft_mpi_fu
 		  sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t), operand,             \
 		  operand_count)
 
-WEFT_INLINE bool weft_mpi_paused(void)
+/* The flags of a call that is not to show, or 0. */
+WEFT_INLINE unsigned weft_mpi_concealment(const struct weft_mpi_call *call)
 {
-	return WEFT_UNLIKELY(atomic_load_explicit(&weft_paused, memory_order_relaxed));
+	return (atomic_load_explicit(&weft_paused, memory_order_relaxed) ? WEFT_MPI_HIDDEN : 0) |
+	       (call->name & WEFT_NAME_FILTERED ? WEFT_MPI_FILTERED : 0);
 }
 
-/* The head for the entry of a call that is written even during a pause. */
+/* The head for the entry of a call that is written even if it is not to show. */
 WEFT_INLINE uint64_t weft_mpi_entering(const struct weft_mpi_call *call,
 				       enum weft_mpi_event_type type, unsigned operand_count,
 				       unsigned flags)
 {
 	weft_mpi_open_call(call)->written = true;
-	if (weft_mpi_paused())
-		flags |= WEFT_MPI_HIDDEN;
-	return WEFT_HEAD(type, WEFT_ENTER, operand_count, flags, call->name);
+	return WEFT_HEAD(type, WEFT_ENTER, operand_count, flags | weft_mpi_concealment(call),
+			 call->name & ~WEFT_NAME_FILTERED);
 }
 
-/* Enters a call that holds no transfer. A pause skips it. */
+/* Puts off the entry, until the call turns out to need one. */
+WEFT_INLINE void weft_mpi_defer(const struct weft_mpi_call *call)
+{
+	struct weft_mpi_open_call *open = weft_mpi_open_call(call);
+
+	open->flags = weft_mpi_concealment(call);
+	open->name = call->name & ~WEFT_NAME_FILTERED;
+	open->site = call->site;
+	open->entered = call->ticks;
+}
+
+/* Enters a call that holds no transfer, unless it is not to show. */
 static inline void weft_mpi_enter(const struct weft_mpi_call *call)
 {
-	if (weft_mpi_paused())
+	if (WEFT_UNLIKELY(weft_mpi_concealment(call))) {
+		weft_mpi_defer(call);
 		return;
+	}
 	weft_mpi_open_call(call)->written = true;
 	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0,
 		      WEFT_HEAD(WEFT_MPI_CALL, WEFT_ENTER, 0, 0, call->name), call->site);
@@ -134,8 +173,7 @@ static inline void weft_mpi_enter(const struct weft_mpi_call *call)
 WEFT_INLINE void weft_mpi_require_entry(const struct weft_mpi_call *call)
 {
 	if (WEFT_UNLIKELY(!weft_mpi_open_call(call)->written))
-		weft_mpi_enter_late(call->thread, call->depth, call->name, call->site,
-				    call->entered);
+		weft_mpi_enter_late(call->thread, call->depth);
 }
 
 /* Times the return. `waited`: the call may have seen what another thread or process did. */
@@ -153,6 +191,7 @@ WEFT_INLINE void weft_mpi_end(const struct weft_mpi_call *call)
 
 static inline void weft_mpi_leave(const struct weft_mpi_call *call, unsigned flags)
 {
+	weft_mpi_enter_if_due(call->thread, call->depth);
 	if (WEFT_LIKELY(weft_mpi_open_call(call)->written))
 		WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0,
 			      WEFT_HEAD(WEFT_MPI_CALL, WEFT_LEAVE, 0, flags, 0));

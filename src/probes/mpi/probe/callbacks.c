@@ -45,6 +45,7 @@ __attribute__((noinline, section("weft_runner"))) static uintptr_t run(PARAMETER
 	struct weft_mpi_open_call *around = &weft_mpi_thread(thread)->open[depth - 1];
 	weft_mpi_code outer_callback = around->callback;
 
+	weft_mpi_enter_if_due(thread, depth - 1);
 	around->callback = (weft_mpi_code)callback;
 
 	uintptr_t result = callback(ARGUMENTS);
@@ -76,7 +77,9 @@ weft_mpi_code weft_mpi_callback_wrap(weft_mpi_code callback)
 	for (unsigned i = 0; i < THUNKS; i++) {
 		weft_mpi_code holder = NULL;
 
-		if (atomic_compare_exchange_strong(&callbacks[i], &holder, callback) ||
+		/* A Fortran binding passes on the thunk that it was given. */
+		if (callback == (weft_mpi_code)thunks[i] ||
+		    atomic_compare_exchange_strong(&callbacks[i], &holder, callback) ||
 		    holder == callback)
 			return (weft_mpi_code)thunks[i];
 	}

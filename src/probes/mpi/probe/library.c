@@ -1,7 +1,13 @@
 #include "probes/mpi/probe/library.h"
 
+#include "probes/mpi/probe/fortran.h"
+#include "probes/mpi/probe/polls.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
+
+uint32_t weft_mpi_poll_gap;
+atomic_bool weft_mpi_wildcards_used;
 
 #ifdef OPEN_MPI
 struct weft_mpi_globals weft_mpi_globals;
@@ -25,6 +31,8 @@ static bool attach(void *library)
 		weft_mpi_functions[i].real = (weft_mpi_code)dlsym(library, name);
 	}
 
+	weft_mpi_poll_gap = weft_clock_ticks_per_microsecond();
+
 	/* The newest of the functions that the probe asks unprompted: MPI 3.0 has them all. */
 	bool complete = WEFT_REAL(Type_size_x) && WEFT_REAL(Get_library_version);
 
@@ -38,6 +46,7 @@ static bool attach(void *library)
 WEFT_EXPORT const struct weft_mpi_probe weft_mpi_probe = {
 	.functions = weft_mpi_functions,
 	.function_count = WEFT_FUNCTION_COUNT,
+	.fortran_wrapper = (weft_mpi_code)weft_mpi_wrap_fortran,
 	.attach = attach,
 };
 

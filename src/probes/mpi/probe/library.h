@@ -28,6 +28,7 @@ extern struct weft_mpi_function weft_mpi_functions[WEFT_FUNCTION_COUNT]
 	X(ompi_mpi_comm_self)                                                                      \
 	X(ompi_mpi_comm_world)                                                                     \
 	X(ompi_mpi_datatype_null)                                                                  \
+	X(ompi_mpi_op_no_op)                                                                       \
 	X(ompi_request_null)
 #define WEFT_MPI_GLOBAL_FIELD(name) void *(name);
 

@@ -13,22 +13,31 @@ static inline void weft_mpi_enter_send(const struct weft_mpi_call *call, unsigne
 		      weft_mpi_envelope(destination, tag), bytes);
 }
 
+WEFT_INLINE uint64_t weft_mpi_wanted(int source, int tag)
+{
+	if (WEFT_UNLIKELY(source == MPI_ANY_SOURCE || tag == MPI_ANY_TAG) &&
+	    !atomic_load_explicit(&weft_mpi_wildcards_used, memory_order_relaxed))
+		weft_mpi_wildcards_used = true;
+	return weft_mpi_envelope(source, tag);
+}
+
 static inline void weft_mpi_enter_receive(const struct weft_mpi_call *call, unsigned flags,
 					  MPI_Comm comm, int source, int tag)
 {
 	uint64_t head = weft_mpi_entering(call, WEFT_MPI_RECEIVE, 0, flags);
 
 	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0, head, call->site, WEFT_HANDLE(comm),
-		      weft_mpi_envelope(source, tag));
+		      weft_mpi_wanted(source, tag));
 }
 
-/* The second half of a Sendrecv. */
+/* The second half of a Sendrecv, or what an MPI_Improbe turned out to be. */
 static inline void weft_mpi_add_receive(const struct weft_mpi_call *call, MPI_Comm comm, int source,
 					int tag)
 {
+	weft_mpi_require_entry(call);
 	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0,
 		      WEFT_HEAD(WEFT_MPI_RECEIVE, WEFT_STAY, 0, 0, 0), WEFT_HANDLE(comm),
-		      weft_mpi_envelope(source, tag));
+		      weft_mpi_wanted(source, tag));
 }
 
 /* MPICH, as of 5.0, leaves the status of an MPI_Isendrecv unset, so a wildcard stays unresolved. */
@@ -55,8 +64,7 @@ static inline void weft_mpi_leave_received(const struct weft_mpi_call *call, int
 	weft_mpi_require_entry(call);
 	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0,
 		      WEFT_HEAD(WEFT_MPI_STATUS, WEFT_LEAVE, 0, 0, 0),
-		      weft_mpi_envelope(status->MPI_SOURCE, status->MPI_TAG),
-		      weft_mpi_status_bytes(status));
+		      weft_mpi_status_envelope(status), weft_mpi_status_bytes(status));
 	weft_mpi_end(call);
 }
 
@@ -68,6 +76,20 @@ static inline void weft_mpi_leave_matched(const struct weft_mpi_call *call, bool
 				      status);
 	else
 		weft_mpi_leave(call, WEFT_MPI_VOID);
+}
+
+static inline void weft_mpi_finish_improbe(struct weft_mpi_call *call, int result, const int *flag,
+					   MPI_Comm comm, int source, int tag,
+					   const MPI_Message *message, const MPI_Status *status)
+{
+	if (result != MPI_SUCCESS || !*flag) {
+		weft_mpi_finish_empty(call, result);
+		return;
+	}
+	/* Its turn among other threads' receives lies within the call; the start stands for it. */
+	weft_mpi_add_receive(call, comm, source, tag);
+	weft_mpi_returned(call, true);
+	weft_mpi_leave_matched(call, true, message, status);
 }
 
 static inline void weft_mpi_enter_claim(const struct weft_mpi_call *call,

@@ -1,8 +1,19 @@
 /* The life of a request: made, started, completed, cancelled or freed. */
 #pragma once
 
-#include "probes/mpi/probe/call.h"
+#include "probes/mpi/probe/polls.h"
 #include "probes/mpi/probe/status.h"
+
+/* Set for good by the first receive with a wildcard. Until then no status tells anything new about
+ * source and tag, and leaving them out makes completions alike. */
+extern atomic_bool weft_mpi_wildcards_used __attribute__((visibility("hidden")));
+
+WEFT_INLINE uint64_t weft_mpi_status_envelope(const MPI_Status *status)
+{
+	return atomic_load_explicit(&weft_mpi_wildcards_used, memory_order_relaxed)
+		       ? weft_mpi_envelope(status->MPI_SOURCE, status->MPI_TAG)
+		       : 0;
+}
 
 /* A truncated receive fails, but has consumed its message. */
 WEFT_INLINE bool weft_mpi_transferred(int error)
@@ -56,19 +67,16 @@ WEFT_INLINE void weft_mpi_emit_outcome(const struct weft_mpi_call *call,
 {
 	weft_mpi_require_entry(call);
 	WEFT_MPI_EMIT(call->thread, call->ticks, handle, 1, WEFT_HEAD(type, step, 1, flags, 0),
-		      handle >> 32, weft_mpi_envelope(status->MPI_SOURCE, status->MPI_TAG),
+		      handle >> 32, weft_mpi_status_envelope(status),
 		      weft_mpi_status_bytes(status));
 	if (step == WEFT_LEAVE)
 		weft_mpi_end(call);
 }
 
-WEFT_INLINE void weft_mpi_emit_completion(const struct weft_mpi_call *call, enum weft_step step,
-					  MPI_Request request, int error, const MPI_Status *status)
+WEFT_INLINE unsigned weft_mpi_completion_flags(int error, const MPI_Status *status)
 {
-	bool moved_data = weft_mpi_transferred(error) && !weft_mpi_status_cancelled(status);
-
-	weft_mpi_emit_outcome(call, WEFT_MPI_COMPLETE, step, moved_data ? 0 : WEFT_MPI_VOID,
-			      WEFT_HANDLE(request), status);
+	return weft_mpi_transferred(error) && !weft_mpi_status_cancelled(status) ? 0
+										 : WEFT_MPI_VOID;
 }
 
 /* Leaves a call that made, cancelled or freed `*request`, as `type` says. */
@@ -90,15 +98,22 @@ static inline void weft_mpi_start(const struct weft_mpi_call *call, int count,
 }
 
 /* Times the return of a call that completes one request at most, and leaves it. `request` is null
- * if it completed none. */
+ * if it completed none; `flag` is that of a Test form, or NULL. */
 static inline void weft_mpi_finish_one(struct weft_mpi_call *call, int result, MPI_Request request,
-				       const MPI_Status *status)
+				       const int *flag, const MPI_Status *status)
 {
+	if (flag && result == MPI_SUCCESS && !*flag) {
+		weft_mpi_finish_empty(call, result);
+		return;
+	}
+
 	bool completed = request != MPI_REQUEST_NULL && status;
 
 	weft_mpi_returned(call, completed);
 	if (completed)
-		weft_mpi_emit_completion(call, WEFT_LEAVE, request, result, status);
+		weft_mpi_emit_outcome(call, WEFT_MPI_COMPLETE, WEFT_LEAVE,
+				      weft_mpi_completion_flags(result, status),
+				      WEFT_HANDLE(request), status);
 	else
 		weft_mpi_leave(call, 0);
 }

@@ -6,6 +6,7 @@
 #include "recorder/export.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #if !defined(OPEN_MPI) && !defined(MPICH_NUMVERSION)
@@ -38,5 +39,16 @@ WEFT_INLINE bool weft_mpi_status_cancelled(const MPI_Status *status)
 
 	WEFT_REAL(Test_cancelled)(status, &cancelled);
 	return cancelled;
+#endif
+}
+
+/* Whether bytes and cancellation are the same. */
+WEFT_INLINE bool weft_mpi_status_same_outcome(const MPI_Status *a, const MPI_Status *b)
+{
+#if defined(MPICH_NUMVERSION)
+	return __builtin_memcmp(a, b, offsetof(MPI_Status, MPI_SOURCE)) == 0;
+#else
+	return weft_mpi_status_bytes(a) == weft_mpi_status_bytes(b) &&
+	       weft_mpi_status_cancelled(a) == weft_mpi_status_cancelled(b);
 #endif
 }

@@ -15,24 +15,81 @@
 
 enum {
 	/* MPI_ERR_OTHER of Open MPI and the standard ABI; MPI_ERR_INTERN of MPICH. */
-	NOT_PROVIDED = 16
+	NOT_PROVIDED = 16,
+	LONGEST_NAME = 64,
 };
 
-_Thread_local uint8_t weft_mpi_entry;
+_Thread_local uint16_t weft_mpi_entry;
 
-/* In entries.S: for each function in the catalog, one slot for each of its names. */
+/* In entries.S: for each function in the catalog, one slot for each of its C names; and then one
+ * for each of Fortran's. */
 extern _Atomic weft_mpi_code weft_shim_slots[] __attribute__((visibility("hidden")));
 
-static const char *const profiling_names[] = {
-#define FUNCTION(name) "P" #name,
 #define PROBE(...)
+#define FORTRAN(...)
+
+enum {
+#define FUNCTION(name) INDEX_OF_##name,
+#include "catalog.inc"
+#undef FUNCTION
+	FUNCTIONS
+};
+
+/* Arrays of characters, since every process would have to relocate pointers. */
+static const char profiling_names[][LONGEST_NAME] = {
+#define FUNCTION(name) "P" #name,
+#include "catalog.inc"
+#undef FUNCTION
+};
+
+#undef FORTRAN
+
+static const struct {
+	char symbol[LONGEST_NAME];
+	uint16_t function;
+} fortran_names[] = {
+#define FUNCTION(name)
+#define FORTRAN(symbol, name, index) {#symbol, INDEX_OF_##name},
 #include "catalog.inc"
 };
+
+struct weft_mpi_fortran_name weft_mpi_fortran_names[sizeof fortran_names / sizeof *fortran_names];
+
+/* The slot that is being filled. */
+struct entry {
+	const char *symbol;
+	const char *function; /* as MPI_X */
+	uint16_t number;      /* for weft_mpi_entry */
+	bool is_fortran;
+};
+
+static struct entry entry_at(size_t slot)
+{
+	if (slot >= (size_t)FUNCTIONS * WEFT_ENTRIES) {
+		size_t index = slot - (size_t)FUNCTIONS * WEFT_ENTRIES;
+
+		return (struct entry){fortran_names[index].symbol,
+				      profiling_names[fortran_names[index].function] + 1, index,
+				      true};
+	}
+
+	const char *name = profiling_names[slot / WEFT_ENTRIES];
+
+	return (struct entry){name + (slot % WEFT_ENTRIES == WEFT_ENTRY_MPI), name + 1,
+			      slot % WEFT_ENTRIES, false};
+}
 
 static int answer_no(int *flag)
 {
 	*flag = 0;
 	return 0;
+}
+
+static void answer_no_in_fortran(int *flag, int *error)
+{
+	*flag = 0;
+	if (error)
+		*error = 0;
 }
 
 static int fail(void)
@@ -41,17 +98,19 @@ static int fail(void)
 }
 
 /* A weak reference finds the shim's export even where no library has the function. */
-static weft_mpi_code stand_in(const char *name)
+static weft_mpi_code stand_in(const struct entry *entry)
 {
-	if (strcmp(name, "MPI_Initialized") == 0 || strcmp(name, "MPI_Finalized") == 0)
-		return (weft_mpi_code)answer_no;
+	if (strcmp(entry->function, "MPI_Initialized") == 0 ||
+	    strcmp(entry->function, "MPI_Finalized") == 0)
+		return entry->is_fortran ? (weft_mpi_code)answer_no_in_fortran
+					 : (weft_mpi_code)answer_no;
 	if (weft_recorder_enabled())
 		WEFT_MPI_COMPLAIN_ONCE(
 			"the program called %s, which none of its libraries has, so the call "
 			"fails. If it tests for that function at run time, it has found Weft's: "
 			"build Weft with -DWEFT_FIND_MPI=OFF -DWEFT_MPI_COMPILERS=<the program's "
 			"mpicc>",
-			name);
+			entry->symbol);
 	return (weft_mpi_code)fail;
 }
 
@@ -75,22 +134,28 @@ static int compare_name(const void *name, const void *function)
 	return strcmp(name, ((const struct weft_mpi_function *)function)->name);
 }
 
-static weft_mpi_code wrap(const char *name, enum weft_mpi_entry entry, void *definition,
-			  const void *caller)
+static weft_mpi_code wrap(const struct entry *entry, void *definition, const void *caller)
 {
 	const struct weft_mpi_probe *probe = find_probe(definition, caller);
 
 	if (!probe)
 		return (weft_mpi_code)definition;
 
-	struct weft_mpi_function *function = bsearch(name, probe->functions, probe->function_count,
-						     sizeof(*function), compare_name);
+	struct weft_mpi_function *function =
+		bsearch(entry->function, probe->functions, probe->function_count, sizeof(*function),
+			compare_name);
 
-	if (!function) {
-		weft_shim_ask_for_probe(name, definition);
+	/* A library may offer to Fortran what C has as a macro. */
+	if (!function && !entry->is_fortran)
+		weft_shim_ask_for_probe(entry->function, definition);
+	if (!function || (weft_excluded && !function->starts_or_ends))
 		return (weft_mpi_code)definition;
+	if (entry->is_fortran) {
+		weft_mpi_fortran_names[entry->number].next = (weft_mpi_code)definition;
+		weft_mpi_fortran_names[entry->number].function = function;
+		return probe->fortran_wrapper;
 	}
-	function->next[entry] = (weft_mpi_code)definition;
+	function->next[entry->number] = (weft_mpi_code)definition;
 	return function->wrapper;
 }
 
@@ -99,28 +164,24 @@ weft_mpi_code weft_shim_bind(_Atomic weft_mpi_code *slot, const void *caller)
 {
 	int saved_errno = errno;
 	int cancel_state;
-	size_t index = (size_t)(slot - weft_shim_slots);
-	enum weft_mpi_entry entry = index % WEFT_ENTRIES;
-	const char *profiling_name = profiling_names[index / WEFT_ENTRIES];
-	const char *name = profiling_name + 1;
+	struct entry entry = entry_at((size_t)(slot - weft_shim_slots));
 	weft_mpi_code target;
 
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 
-	void *definition =
-		weft_shim_lookup(entry == WEFT_ENTRY_MPI ? name : profiling_name, caller);
+	void *definition = weft_shim_lookup(entry.symbol, caller);
 
 	if (definition) {
-		target = weft_recorder_enabled() ? wrap(name, entry, definition, caller)
+		target = weft_recorder_enabled() ? wrap(&entry, definition, caller)
 						 : (weft_mpi_code)definition;
 		*slot = target;
 	} else {
 		/* The slot stays open, for a library that is loaded later. */
-		target = stand_in(name);
+		target = stand_in(&entry);
 	}
 	(void)dlerror(); /* the program must not find our failed lookups there */
 	pthread_setcancelstate(cancel_state, NULL);
-	weft_mpi_entry = entry;
+	weft_mpi_entry = entry.number;
 	errno = saved_errno;
 	return target;
 }

@@ -28,6 +28,7 @@ static const struct candidate {
 	long version; /* 1000 * major + minor */
 } candidates[] = {
 #define FUNCTION(name)
+#define FORTRAN(...)
 #define PROBE(file, library, abi, version) {file, library, abi, version},
 #include "catalog.inc"
 	{0},

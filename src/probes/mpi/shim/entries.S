@@ -1,4 +1,4 @@
-/* Both names of every MPI function, each as a jump through its slot. Arguments, stack and return
+/* The C and Fortran names of every MPI function, each as a jump through its slot. Arguments, stack and return
  * address pass untouched, so this needs no prototypes and suits every MPI's handles.
  *
  * A slot first leads to `unbound`, which finds the slot's address in a scratch register. */
@@ -7,7 +7,7 @@
 
 .macro jump_through slot, entry
 	movq weft_mpi_entry@gottpoff(%rip), %r11
-	movb $\entry, %fs:(%r11)
+	movw $\entry, %fs:(%r11)
 	leaq \slot(%rip), %r11
 	jmp *(%r11)
 .endm
@@ -46,7 +46,7 @@
 	ldr x16, [x16, :gottprel_lo12:weft_mpi_entry]
 	mrs x17, tpidr_el0
 	mov w9, \entry
-	strb w9, [x17, x16]
+	strh w9, [x17, x16]
 	adrp x16, \slot
 	add x16, x16, :lo12:\slot
 	ldar x17, [x16]
@@ -117,6 +117,7 @@ unbound:
 weft_shim_slots:
 
 #define FUNCTION(name) define_entry name, 0; define_entry P##name, 1
+#define FORTRAN(symbol, name, index) define_entry symbol, index
 #define PROBE(...)
 #include "catalog.inc"
 
