@@ -18,7 +18,8 @@ NAMES = ["=1+2", "@SUM(A1)", " -3", 'a,"b"\nc', "\033[2Jgone", "d\u200fe", "æ—¥æ
 VALUES = [0, -0.0, 0.1, -2.5, 1 / 3, 1e-300, 5e-324, sys.float_info.max, 2.0 ** 53, "NaN",
           "Infinity", "-Infinity"]
 TABLES = [["profile"], *(["profile", "--by", by] for by in ["rank", "thread", "site"]),
-          *(["dump", kind] for kind in ["spans", "messages", "events", "counters", "collectives"]),
+          *(["dump", kind] for kind in ["spans", "messages", "events", "counters", "collectives",
+                                        "communicators"]),
           ["dump", "messages", "--unmatched"]]
 
 
@@ -73,6 +74,8 @@ def test_help_and_version():
     ("profile --by colour T", 2, "'colour'"),
     ("profile --ranks 2-1 T", 2, "'2-1'"),
     ("profile --ranks 9 T", 2, "between 0 and 2"),
+    ("check", 2, "TRACE"),
+    ("check absent", 1, "absent"),
     ("dump T", 2, "spans|"),
     ("dump states T", 2, "'states'"),
     ("dump spans --unmatched T", 2, "messages"),
@@ -88,7 +91,8 @@ def test_bad_input(ring, arguments, status, cause):
 def test_info(ring, annotated):
     wanted = {"complete": True, "processes": 3, "locations": 3, "spans": 105, "events": 0,
               "counter_samples": 0, "messages": 30, "message_bytes": 480, "unmatched_sends": 0,
-              "unmatched_receives": 0, "collectives": 3, "dropped": 0, "warnings": []}
+              "unmatched_receives": 0, "collectives": 3, "dropped": 0, "warnings": [],
+              "jobs": 1, "clock_error_ns": 0, "filters": "", "messages_left_out": 0}
     info = ring.info()
     assert {name: info[name] for name in wanted} == wanted and info["format"]
     spans = rows(ring, "dump", "spans")
@@ -162,6 +166,8 @@ def test_messages_name_their_spans(ring):
         assert (send["name"], send["start_ns"]) == ("MPI_Send", row["send_ns"])
         assert (wait["name"], wait["end_ns"]) == ("MPI_Wait", row["receive_ns"])
         assert spans[row["receiver"], row["receive_post_span"]]["name"] == "MPI_Irecv"
+        assert [row[f"{end}_{step}_call"] for end in ["send", "receive"]
+                for step in ["post", "done"]] == ["MPI_Send", "MPI_Send", "MPI_Irecv", "MPI_Wait"]
         assert row["communicator_name"] == "MPI_COMM_WORLD"
 
 
@@ -172,7 +178,7 @@ def test_collectives(ring):
 
 
 def test_folded_calls_tracks_and_jobs(sample):
-    assert sample.info()["spans"] == 6 * 7
+    assert (sample.info()["spans"], sample.info()["jobs"]) == (6 * 7, 2)
     assert sums_of_profile(rows(sample, "profile", "--by", "rank"), ["location", "name"]) == {
         (location, name): sums for location in ["box", "rank 0", "rank 0 of job 1"]
         for name, sums in [("outer", (4, 180, 130)), ("poll", (10, 50, 50))]}

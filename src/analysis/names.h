@@ -21,16 +21,3 @@ uint32_t weft_location_process(const struct weft_archive *archive, uint32_t loca
 
 /* The function that a site lies in. NULL where that is unknown, or for WEFT_NONE. */
 const char *weft_site_function(const struct weft_archive *archive, uint32_t site);
-
-/* A location's world rank, and the job that it counts in. WEFT_NONE where there is none. */
-static inline uint32_t weft_location_rank(const struct weft_archive *archive, uint32_t location)
-{
-	return location == WEFT_NONE ? WEFT_NONE : archive->locations[location].rank;
-}
-
-static inline uint32_t weft_location_job(const struct weft_archive *archive, uint32_t location)
-{
-	return weft_location_rank(archive, location) == WEFT_NONE
-		       ? WEFT_NONE
-		       : archive->locations[location].job;
-}

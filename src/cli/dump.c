@@ -13,6 +13,7 @@ static const struct weft_listing *find_listing(const char *word, bool unmatched,
 		{"events", &weft_event_listing},
 		{"counters", &weft_counter_listing},
 		{"collectives", &weft_collective_listing},
+		{"communicators", &weft_communicator_listing},
 	};
 
 	if (unmatched && strcmp(word, "messages") == 0)
@@ -25,7 +26,8 @@ static const struct weft_listing *find_listing(const char *word, bool unmatched,
 		if (strcmp(word, kinds[i].word) == 0)
 			return kinds[i].listing;
 	weft_fail_usage(error,
-			"cannot dump '%s': choose spans, messages, events, counters or collectives",
+			"cannot dump '%s': choose spans, messages, events, counters, collectives "
+			"or communicators",
 			word);
 	return NULL;
 }
@@ -42,7 +44,7 @@ int weft_command_dump(int argc, char **argv)
 		{0},
 	};
 	const struct weft_usage usage = {
-		.operands = "spans|messages|events|counters|collectives TRACE",
+		.operands = "spans|messages|events|counters|collectives|communicators TRACE",
 		.operand_count = 2,
 		.summary = "Lists every record of one kind. With --from and --to, those that touch "
 			   "that window.",

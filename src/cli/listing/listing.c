@@ -8,6 +8,7 @@ bool weft_listing_print(const struct weft_listing *listing, const struct weft_ar
 		.archive = archive,
 		.selection = selection,
 		.names = weft_names_new(archive),
+		.places = weft_call_finder_new(archive, WEFT_CALL_PLACE),
 		.table = weft_table_open(stdout, format, listing->columns, listing->column_count),
 	};
 	GError *damage = NULL;
@@ -16,6 +17,7 @@ bool weft_listing_print(const struct weft_listing *listing, const struct weft_ar
 
 	if (damage)
 		g_propagate_error(error, damage);
+	weft_call_finder_free(lister.places);
 	weft_names_free(lister.names);
 	return whole && written;
 }
@@ -46,4 +48,13 @@ void weft_lister_put_region(const struct weft_lister *lister, uint32_t region)
 			region == WEFT_NONE
 				? NULL
 				: weft_archive_text(archive, archive->regions[region].name));
+}
+
+void weft_lister_put_communicator(const struct weft_lister *lister, uint32_t index)
+{
+	const struct weft_archive *archive = lister->archive;
+	weft_text name = index == WEFT_NONE ? 0 : archive->communicators[index].name;
+
+	weft_table_index(lister->table, index);
+	weft_table_name(lister->table, name ? weft_archive_text(archive, name) : NULL);
 }

@@ -1,6 +1,7 @@
 /* The tables of `weft dump`: for each kind of record, its columns and how to fill them. */
 #pragma once
 
+#include "analysis/calls.h"
 #include "analysis/names.h"
 #include "analysis/selection.h"
 #include "archive/cursor.h"
@@ -10,6 +11,7 @@ struct weft_lister {
 	const struct weft_archive *archive;
 	const struct weft_selection *selection;
 	struct weft_names *names;
+	struct weft_call_finder *places;
 	struct weft_table_writer *table;
 };
 
@@ -22,7 +24,7 @@ struct weft_listing {
 
 extern const struct weft_listing weft_span_listing, weft_event_listing, weft_counter_listing;
 extern const struct weft_listing weft_message_listing, weft_unmatched_listing;
-extern const struct weft_listing weft_collective_listing;
+extern const struct weft_listing weft_collective_listing, weft_communicator_listing;
 
 /* To standard output. On damage the rows before it have been printed. */
 bool weft_listing_print(const struct weft_listing *listing, const struct weft_archive *archive,
@@ -46,3 +48,6 @@ void weft_lister_put_location(const struct weft_lister *lister, uint32_t locatio
 
 /* Blank for WEFT_NONE. */
 void weft_lister_put_region(const struct weft_lister *lister, uint32_t region);
+
+/* Fills two columns: its number and its name. */
+void weft_lister_put_communicator(const struct weft_lister *lister, uint32_t index);

@@ -54,6 +54,7 @@ void weft_table_name(struct weft_table_writer *table, const char *text);
 void weft_table_value(struct weft_table_writer *table, const struct weft_archive *archive,
 		      uint32_t key, union weft_value value);
 
-/* An object in JSON, and else "KEY=VALUE, KEY=VALUE". */
+/* An object in JSON, and else "KEY=VALUE, KEY=VALUE". A member of a communicator is its world
+ * rank, followed by KEY_job unless that is the first job. */
 void weft_table_attributes(struct weft_table_writer *table, const struct weft_archive *archive,
 			   const struct weft_attribute *attributes, size_t count);
