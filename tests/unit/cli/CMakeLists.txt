@@ -1,5 +1,7 @@
 weft_unit_test(notation weft_analysis weft_table)
 weft_unit_test(outline weft_launch)
 
-add_executable(sample_archive sample_archive.c)
-target_link_libraries(sample_archive PRIVATE weft_archive)
+foreach(program faulty_archive sample_archive)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE weft_archive)
+endforeach()
