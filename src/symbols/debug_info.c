@@ -130,25 +130,67 @@ static bool is_inner_scope(Dwarf_Die *die)
 	       dwarf_tag(die) == DW_TAG_inlined_subroutine;
 }
 
-static const char *innermost_name(Dwarf_Die *outermost, uint64_t address, const char *symbol)
+static bool is_cxx_binding(const char *name)
 {
-	Dwarf_Die function = *outermost, die = *outermost;
+	return name && (g_str_has_prefix(name, "_ZN3MPI") || g_str_has_prefix(name, "_ZNK3MPI"));
+}
+
+/* These ask what kind of communicator they are given, which is no call of the program's. */
+static bool is_cxx_constructor(const char *name)
+{
+	return is_cxx_binding(name) &&
+	       g_regex_match_simple("^_ZN3MPI[0-9]+[A-Z][a-z]+commC[0-9]E", name, 0, 0);
+}
+
+/* Where a function of the namespace MPI was inlined, the call is told at the place that used it. */
+struct scope {
+	Dwarf_Die function;
+	bool inlined;
+	Dwarf_Die binding;   /* the outermost such function inside it, or zeros */
+	bool in_constructor; /* one of them makes a communicator's object */
+};
+
+static struct scope scope_at(Dwarf_Die *outermost, uint64_t address)
+{
+	struct scope scope = {.function = *outermost};
+	Dwarf_Die die = *outermost;
 
 	for (int end = dwarf_child(&die, &die); !end;) {
 		bool inside = is_inner_scope(&die) && dwarf_haspc(&die, address) > 0;
 
 		if (inside && dwarf_tag(&die) == DW_TAG_inlined_subroutine) {
-			function = die;
-			symbol = NULL;
+			const char *name = linkage_name(&die);
+
+			if (!is_cxx_binding(name))
+				scope = (struct scope){.function = die, .inlined = true};
+			else if (!scope.binding.addr)
+				scope.binding = die;
+			scope.in_constructor |= is_cxx_constructor(name);
 		}
 		end = inside ? dwarf_child(&die, &die) : dwarf_siblingof(&die, &die);
 	}
+	return scope;
+}
+
+static const char *name_of(struct scope *scope, const char *symbol)
+{
 	/* Only a mangled name holds the class and namespace. */
-	const char *linked = linkage_name(&function);
+	const char *linked = linkage_name(&scope->function);
+	const char *plain = dwarf_diename(&scope->function);
+
 	if (is_mangled(linked))
 		return linked;
-	const char *plain = dwarf_diename(&function);
+	if (scope->inlined)
+		return plain;
 	return is_mangled(symbol) || !plain ? symbol : plain;
+}
+
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word number;
+
+	return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) == 0 ? number : 0;
 }
 
 struct weft_source weft_dwarf_source_at(struct weft_dwarf_index *index, uint64_t address,
@@ -156,21 +198,76 @@ struct weft_source weft_dwarf_source_at(struct weft_dwarf_index *index, uint64_t
 {
 	struct unit *unit = unit_at(index, address);
 	Dwarf_Die *function = function_at(unit, address);
-	struct weft_source source = {
-		.function = function ? innermost_name(function, address, symbol) : symbol,
-	};
+	struct scope scope = function ? scope_at(function, address) : (struct scope){0};
+	struct weft_source source = {.function = function ? name_of(&scope, symbol) : symbol};
 
+	source.is_helper = scope.in_constructor || is_cxx_constructor(source.function);
 	if (!unit || address < unit->discarded_end)
 		return source;
 
 	Dwarf_Line *row = dwarf_getsrc_die(&unit->die, address);
+	Dwarf_Files *files;
 	int line = 0;
 
-	if (row && dwarf_lineno(row, &line) == 0 && line > 0) {
+	if (scope.binding.addr && dwarf_getsrcfiles(&unit->die, &files, NULL) == 0) {
+		line = (int)number_of(&scope.binding, DW_AT_call_line);
+		source.file = dwarf_filesrc(files, number_of(&scope.binding, DW_AT_call_file), NULL,
+					    NULL);
+	} else if (row && dwarf_lineno(row, &line) == 0) {
 		source.file = dwarf_linesrc(row, NULL, NULL);
-		source.line = source.file ? line : 0;
 	}
+	if (line <= 0)
+		source.file = NULL;
+	source.line = source.file ? line : 0;
 	return source;
+}
+
+bool weft_dwarf_is_fortran(struct weft_dwarf_index *index, uint64_t address)
+{
+	struct unit *unit = unit_at(index, address);
+	int language = unit ? dwarf_srclang(&unit->die) : -1;
+
+	return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+	       language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+	       language == DW_LANG_Fortran08;
+}
+
+const char *weft_dwarf_folder(struct weft_dwarf_index *index, uint64_t address)
+{
+	struct unit *unit = unit_at(index, address);
+	Dwarf_Attribute folder;
+
+	return unit ? dwarf_formstring(dwarf_attr(&unit->die, DW_AT_comp_dir, &folder)) : NULL;
+}
+
+bool weft_dwarf_has_lines(struct weft_dwarf_index *index, uint64_t address, const char *file,
+			  uint32_t first, uint32_t last)
+{
+	struct unit *unit = unit_at(index, address);
+	Dwarf_Lines *rows;
+	size_t count = 0;
+
+	if (unit)
+		dwarf_getsrclines(&unit->die, &rows, &count);
+	for (size_t i = 0; i < count; i++) {
+		Dwarf_Line *row = dwarf_onesrcline(rows, i);
+		int line;
+
+		if (dwarf_lineno(row, &line) == 0 && (uint32_t)line >= first &&
+		    (uint32_t)line <= last && g_strcmp0(dwarf_linesrc(row, NULL, NULL), file) == 0)
+			return true;
+	}
+	return false;
+}
+
+bool weft_dwarf_opens_function(struct weft_dwarf_index *index, uint64_t address, uint32_t line)
+{
+	Dwarf_Die *function = function_at(unit_at(index, address), address);
+	struct scope scope = function ? scope_at(function, address) : (struct scope){0};
+	int declared;
+
+	return function && dwarf_decl_line(&scope.function, &declared) == 0 &&
+	       (uint32_t)declared == line;
 }
 
 static uint64_t address_of(Dwarf_Die *die, unsigned name)

@@ -21,10 +21,22 @@ struct weft_call {
 struct weft_dwarf_index *weft_dwarf_index_new(Dwarf *dwarf);
 void weft_dwarf_index_free(struct weft_dwarf_index *index);
 
-/* The function is the innermost inlined one, still mangled. `symbol` names the function that the
- * linker knows at that address, or is NULL. */
+/* The function is the innermost inlined one outside MPI's C++ classes, still mangled. `symbol`
+ * names the function that the linker knows at that address, or is NULL. */
 struct weft_source weft_dwarf_source_at(struct weft_dwarf_index *index, uint64_t address,
 					const char *symbol);
+
+bool weft_dwarf_is_fortran(struct weft_dwarf_index *index, uint64_t address);
+
+/* The folder that the unit around `address` was compiled in, or NULL. */
+const char *weft_dwarf_folder(struct weft_dwarf_index *index, uint64_t address);
+
+/* Whether the innermost function around `address` is declared on this line. */
+bool weft_dwarf_opens_function(struct weft_dwarf_index *index, uint64_t address, uint32_t line);
+
+/* Whether the unit around `address` has any code for these lines of a file. */
+bool weft_dwarf_has_lines(struct weft_dwarf_index *index, uint64_t address, const char *file,
+			  uint32_t first, uint32_t last);
 
 /* Appends a weft_call for each described call of the function around `address`. Returns whether the
  * compiler promises that no tail call is missing. */

@@ -42,6 +42,7 @@ void weft_module_free(struct weft_module *module)
 		return;
 	weft_dwarf_index_free(module->dwarf);
 	g_clear_pointer(&module->imports, g_hash_table_unref);
+	g_clear_pointer(&module->methods, g_array_unref);
 	g_array_unref(module->functions);
 	weft_elf_file_close(&module->debug_file);
 	weft_elf_file_close(&module->file);

@@ -12,6 +12,7 @@ struct weft_module {
 	GArray *functions;              /* of weft_function_symbol */
 	GHashTable *imports;            /* NULL until weft_module_load */
 	struct weft_dwarf_index *dwarf; /* likewise */
+	GArray *methods;                /* NULL until needed */
 	/* In libc, where the code lies that calls main. Else empty. */
 	struct weft_address_range start_up;
 };

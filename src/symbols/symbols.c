@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "symbols/calls.h"
+#include "symbols/fortran.h"
+#include "symbols/mpi4py.h"
 
 /* From the C++ runtime, whose header is not for C. */
 char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status);
@@ -84,6 +86,9 @@ struct weft_source weft_symbols_find(struct weft_symbols *symbols, const struct 
 		ends_main ? weft_module_find_tail_call(caller, main_function, callee)
 			  : weft_module_find_call(caller, address, callee);
 
+	if (!ends_main && source.line && weft_dwarf_is_fortran(caller->dwarf, address - 1))
+		weft_fortran_mend_line(caller, address, callee, &source);
+	source.is_helper |= weft_mpi4py_calls_for_itself(caller, address, callee);
 	g_free(symbols->function);
 	symbols->function = source.function ? readable_name(source.function) : NULL;
 	source.function = symbols->function;

@@ -1,6 +1,7 @@
 /* Finds the source of call sites, from the binaries that a run used. Not thread-safe. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct weft_symbols;
@@ -18,7 +19,8 @@ struct weft_binary {
 struct weft_source {
 	const char *function; /* demangled */
 	const char *file;
-	uint32_t line; /* 0 if unknown, and then so is the file */
+	uint32_t line;  /* 0 if unknown, and then so is the file */
+	bool is_helper; /* a language binding made the call for itself */
 };
 
 struct weft_symbols *weft_symbols_new(void);

@@ -17,5 +17,9 @@ void weft_elf_read_functions(Elf *elf, GArray *functions);
  * there. The caller frees the table. */
 GHashTable *weft_elf_read_imports(Elf *elf);
 
+/* Gives a weft_function_symbol for each name that is followed by a function in the file's data, as
+ * in the method tables of a Python extension. These outlive stripping. */
+GArray *weft_elf_read_methods(Elf *elf);
+
 /* The `size` bytes that are loaded at `address`, or NULL. */
 const uint8_t *weft_elf_bytes_at(Elf *elf, uint64_t address, size_t size);

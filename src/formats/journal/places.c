@@ -56,6 +56,7 @@ static const struct weft_binary *describe(const struct weft_journal *journal, ui
 	return &binary->facts;
 }
 
+/* WEFT_NONE for a call that a binding made for itself. */
 static uint32_t resolve(struct weft_places *places, const struct weft_binary *module,
 			const struct weft_binary *program, uint64_t address, const char *callee)
 {
@@ -65,6 +66,10 @@ static uint32_t resolve(struct weft_places *places, const struct weft_binary *mo
 	if (module) {
 		struct weft_source source =
 			weft_symbols_find(places->symbols, module, program, address, callee);
+
+		if (source.is_helper)
+			return WEFT_NONE;
+
 		struct weft_module row = {weft_builder_text(builder, module->path),
 					  weft_builder_text(builder, module->build_id)};
 
@@ -102,14 +107,18 @@ static uint32_t find_site(struct weft_places *places, const struct weft_journal 
 uint32_t weft_places_find(struct weft_places *places, const struct weft_journal *journal,
 			  const char *name, enum weft_paradigm paradigm, uint64_t site)
 {
-	struct weft_region region = {.name = weft_builder_text(places->builder, name),
-				     .paradigm = paradigm,
-				     .colour = WEFT_NONE};
-	struct weft_place place = {weft_builder_intern(places->builder, WEFT_REGIONS, &region),
-				   WEFT_NONE};
+	struct weft_place place = {.site = WEFT_NONE};
 
-	if (site != 0)
+	if (site != 0) {
 		place.site = find_site(places, journal, site,
 				       paradigm == WEFT_PARADIGM_USER ? "weft_enter" : name);
+		if (place.site == WEFT_NONE)
+			return WEFT_NONE;
+	}
+	place.region = weft_builder_intern(
+		places->builder, WEFT_REGIONS,
+		&(struct weft_region){.name = weft_builder_text(places->builder, name),
+				      .paradigm = paradigm,
+				      .colour = WEFT_NONE});
 	return weft_builder_intern(places->builder, WEFT_PLACES, &place);
 }

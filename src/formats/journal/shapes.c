@@ -60,6 +60,8 @@ static void learn(struct weft_process_replay *process, const char *name, struct 
 	known->place = weft_places_find(
 		process->run->places, process->journal, name,
 		known->kind == MPI_PLACE ? WEFT_PARADIGM_MPI : WEFT_PARADIGM_USER, known->site);
+	if (known->place == WEFT_NONE)
+		return;
 	weft_builder_get(builder, WEFT_PLACES, known->place, &place);
 	known->region = place.region;
 }
@@ -75,6 +77,8 @@ static void look_up(struct weft_process_replay *process, struct weft_shape *shap
 		learn(process, weft_shape_name(process, shape), known);
 		g_hash_table_add(process->known_places, known);
 	}
+	if (known->place == WEFT_NONE)
+		shape->flags |= WEFT_MPI_FILTERED;
 	shape->place = known->place;
 	shape->region = known->region;
 	shape->key = known->key;
@@ -94,7 +98,8 @@ static enum weft_action action_of(const struct weft_shape *shape)
 static bool is_valid(const struct weft_shape *shape)
 {
 	if (shape->type == WEFT_MPI_POLLS)
-		return shape->step == WEFT_ENTER && shape->operands == 3;
+		return shape->step == WEFT_ENTER && shape->operands == 3 &&
+		       shape->place != WEFT_NONE;
 	if (shape->type == WEFT_EVENT_COUNTER && shape->operands != 2)
 		return false;
 	return shape->type != 0 && shape->step <= WEFT_LEAVE &&

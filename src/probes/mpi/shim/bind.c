@@ -159,6 +159,21 @@ static weft_mpi_code wrap(const struct entry *entry, void *definition, const voi
 	return function->wrapper;
 }
 
+static bool libraries_started;
+
+/* A preloaded object's constructors follow those of the program's libraries. */
+__attribute__((constructor)) static void note_start(void)
+{
+	libraries_started = true;
+}
+
+/* Open MPI's C++ library asks whether MPI runs as it loads, in every program that links it. */
+static bool is_library_starting(const struct entry *entry)
+{
+	return !libraries_started && strcmp(entry->symbol, "MPI_Initialized") == 0 &&
+	       dlsym(RTLD_DEFAULT, "_ZN3MPI10COMM_WORLDE");
+}
+
 /* Called from entries.S, which jumps to the result. */
 weft_mpi_code weft_shim_bind(_Atomic weft_mpi_code *slot, const void *caller)
 {
@@ -171,7 +186,9 @@ weft_mpi_code weft_shim_bind(_Atomic weft_mpi_code *slot, const void *caller)
 
 	void *definition = weft_shim_lookup(entry.symbol, caller);
 
-	if (definition) {
+	if (definition && is_library_starting(&entry)) {
+		target = (weft_mpi_code)definition;
+	} else if (definition) {
 		target = weft_recorder_enabled() ? wrap(&entry, definition, caller)
 						 : (weft_mpi_code)definition;
 		*slot = target;
