@@ -103,6 +103,15 @@ def test_settings_reach_other_nodes(mpi):
     assert trace.info()["complete"] and trace.calls()["MPI_Init"] == 2
 
 
+@pytest.mark.parametrize("pattern, env", [("MPI_F*,a b", {}), ("MPI_F*,é?", {"LSB_JOBID": "1"})],
+                         ids=["ssh", "scheduler"])
+def test_filters_reach_other_nodes(mpi, pattern, env):
+    weft("record", "-o", "t", "--include", "MPI_*", "--exclude", pattern, "--ranks", "1,5",
+         *on_other_nodes(mpi), env=env)
+    assert [(row["rank"], row["name"]) for row in Trace("t").dump("spans")] == [("1", "MPI_Init")]
+    assert Trace("t").info()["complete"]
+
+
 @pytest.mark.parametrize("options, env", [
     (["-x", "MINE"], {}),
     (["--mca", "mca_base_env_list", "MINE"], {}),

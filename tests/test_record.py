@@ -123,6 +123,7 @@ def test_a_killed_job_keeps_its_events(mpi, victim):
     info = trace.info()
     assert (info["complete"], info["messages"], info["unmatched_sends"]) == (False, 20, 2)
     assert info["warnings"] and "incomplete" in weft("profile", "t").stderr
+    assert re.search("2 without a partner.*complete +no", weft("check", "t").stdout, re.DOTALL)
     assert [(span["rank"], span["name"]) for span in trace.dump("spans")
             if span["unfinished"] == "1"] == [("0", "MPI_Recv"), ("1", "MPI_Recv")]
     sends = [row for row in trace.table("dump", "messages", "--unmatched") if row["send_ns"]]

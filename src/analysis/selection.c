@@ -3,49 +3,39 @@
 #include "analysis/misuse.h"
 #include "analysis/units.h"
 #include "archive/cursor.h"
+#include "journal/ranks.h"
 
-#include <string.h>
-
+/* Ranges, since the text would be too slow to read again for each record. */
 struct weft_ranks {
 	guint count;
 	struct {
-		guint64 first, last;
+		uint32_t first, last;
 	} ranges[];
 };
 
-static bool parse_rank(char *text, guint64 *rank)
-{
-	return g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, INT32_MAX, rank, NULL);
-}
-
-static bool parse_range(char *text, guint64 *first, guint64 *last)
-{
-	char *dash = strchr(text, '-');
-
-	if (dash)
-		*dash = '\0';
-	return parse_rank(text, first) && parse_rank(dash ? dash + 1 : text, last) &&
-	       *first <= *last;
-}
-
 struct weft_ranks *weft_ranks_parse(const char *text, GError **error)
 {
+	if (!weft_rank_list_is_valid(text)) {
+		weft_fail_usage(error,
+				"'%s' is not a list of ranks: write numbers and rising ranges, as "
+				"in 0,2,4-7",
+				text);
+		return NULL;
+	}
+
 	g_auto(GStrv) items = g_strsplit(text, ",", -1);
 	guint count = g_strv_length(items);
 	struct weft_ranks *ranks = g_malloc(sizeof *ranks + count * sizeof ranks->ranges[0]);
-	bool valid = count > 0;
 
 	ranks->count = count;
-	for (guint i = 0; valid && i < count; i++)
-		valid = parse_range(items[i], &ranks->ranges[i].first, &ranks->ranges[i].last);
-	if (valid)
-		return ranks;
-	weft_fail_usage(
-		error,
-		"'%s' is not a list of ranks: write numbers and rising ranges, as in 0,2,4-7",
-		text);
-	weft_ranks_free(ranks);
-	return NULL;
+	for (guint i = 0; i < count; i++) {
+		const char *next = items[i];
+
+		ranks->ranges[i].first = ranks->ranges[i].last = (uint32_t)weft_rank_take(&next);
+		if (*next++ == '-')
+			ranks->ranges[i].last = (uint32_t)weft_rank_take(&next);
+	}
+	return ranks;
 }
 
 void weft_ranks_free(struct weft_ranks *ranks)

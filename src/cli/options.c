@@ -90,6 +90,9 @@ struct weft_archive *weft_cli_open(const char *path, const struct weft_selection
 
 		weft_cli_say("the trace is incomplete; `weft info %s` says why", argument);
 	}
+	if (archive->overview->filters)
+		weft_cli_say("the trace was recorded with filters: %s",
+			     weft_archive_text(archive, archive->overview->filters));
 	return archive;
 }
 

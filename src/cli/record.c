@@ -55,6 +55,8 @@ static int run_command(struct weft_run *run)
 
 	if (run->obstacle && run->role != WEFT_RUN_MEMBER)
 		weft_cli_say("%s", run->obstacle);
+	if (run->remark && run->role != WEFT_RUN_MEMBER)
+		weft_cli_say("%s", run->remark);
 	if (run->role == WEFT_RUN_OWNER)
 		return run_as_owner(run);
 	if (run->role == WEFT_RUN_LEADER) {
@@ -67,11 +69,17 @@ static int run_command(struct weft_run *run)
 	return weft_cli_finish(error);
 }
 
+static bool is_filled(const char *option, const char *value, GError **error)
+{
+	return !value || value[0] || weft_fail_usage(error, "%s is empty", option);
+}
+
 int weft_command_record(int argc, char **argv)
 {
 	g_autofree char *output = NULL;
 	g_autofree char *probes = NULL;
 	g_autofree char *run_id = NULL;
+	struct weft_filters filters = {0};
 	const GOptionEntry options[] = {
 		{"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
 		 "The trace folder: new or empty (default: a fresh name)", "TRACE"},
@@ -79,6 +87,12 @@ int weft_command_record(int argc, char **argv)
 		 "What to record, separated by commas: mpi (the default) or all", "PROBES"},
 		{"run-id", 0, 0, G_OPTION_ARG_FILENAME, &run_id,
 		 "Share one trace with every `weft record` that is given this ID", "ID"},
+		{"include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &filters.lists[WEFT_FILTER_INCLUDE],
+		 "Only the calls, regions, marks and counters with these names", "PATTERNS"},
+		{"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &filters.lists[WEFT_FILTER_EXCLUDE],
+		 "Not those with these names, such as 'MPI_Test*,MPI_Iprobe'", "PATTERNS"},
+		{"ranks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &filters.lists[WEFT_FILTER_RANKS],
+		 "Only these ranks, such as 0,2,4-7", "LIST"},
 		{0},
 	};
 	const struct weft_usage usage = {
@@ -86,25 +100,25 @@ int weft_command_record(int argc, char **argv)
 		.operand_count = -1,
 		.summary =
 			"Runs a command unchanged, records what it does, and returns its status.",
-		.examples = "Examples:\n"
-			    "  weft record -- mpirun -n 4 ./app\n"
-			    "  srun weft record -o run.weft ./app",
+		.examples =
+			"Examples:\n"
+			"  weft record -- mpirun -n 4 ./app\n"
+			"  weft record --exclude 'MPI_Comm_*' --ranks 0-3 -- mpirun -n 64 ./app\n"
+			"  srun weft record -o run.weft ./app",
 		.options = options,
 	};
 	GError *error = NULL;
+	struct weft_run run = {.claim = WEFT_CLAIM_INIT};
 
-	if (!weft_options_parse(&usage, &argc, &argv, &error))
-		return weft_cli_finish(error);
-	if ((output && !output[0]) || (run_id && !run_id[0])) {
-		weft_fail_usage(&error, "%s is empty", output && !output[0] ? "-o" : "--run-id");
-		return weft_cli_finish(error);
-	}
-
-	struct weft_run_request request = {output, probes, run_id, argv + 1};
-	struct weft_run run;
-	int status = weft_run_prepare(&run, &request, &error) ? run_command(&run)
-							      : weft_cli_finish(error);
+	bool ready =
+		weft_options_parse(&usage, &argc, &argv, &error) &&
+		is_filled("-o", output, &error) && is_filled("--run-id", run_id, &error) &&
+		weft_run_prepare(
+			&run, &(struct weft_run_request){output, probes, run_id, filters, argv + 1},
+			&error);
+	int status = ready ? run_command(&run) : weft_cli_finish(error);
 
 	weft_run_clear(&run);
+	weft_filters_clear(&filters);
 	return status;
 }

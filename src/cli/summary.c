@@ -95,8 +95,9 @@ void weft_summary_print(const struct weft_archive *archive, const char *name)
 		overview->complete ? "" : "; the trace is incomplete");
 	g_string_append_printf(out, "  run time   %s\n",
 			       weft_duration_label(overview->end - overview->start).text);
-	g_string_append_printf(out, "  in MPI     %s\n",
-			       weft_share_label(census.mpi_ns, census.track_ns).text);
+	g_string_append_printf(out, "  in MPI     %s%s\n",
+			       weft_share_label(census.mpi_ns, census.track_ns).text,
+			       overview->filters ? ", counting only what the filters kept" : "");
 	add_costliest(out, archive);
 	add_messages(out, overview);
 	g_string_append_printf(out, "  trace      %s (%s, %s call%s)\n", shown,
@@ -104,6 +105,8 @@ void weft_summary_print(const struct weft_archive *archive, const char *name)
 			       weft_count_label(overview->calls).text,
 			       plural(overview->calls, "s"));
 	add_remark(out, "filters", weft_archive_text(archive, overview->filters));
+	if (overview->filters && overview->calls == 0)
+		add_remark(out, "warning", "the filters left out every call");
 	add_remark(out, "clocks", clocks);
 	for (uint32_t i = 0; i < archive->counts[WEFT_WARNINGS]; i++)
 		add_remark(out, "warning", weft_archive_text(archive, archive->warnings[i]));

@@ -70,6 +70,9 @@ void weft_environment_set(const struct weft_preload *preload, const char *folder
 	const struct weft_setting settings[] = {
 		{WEFT_FOLDER_VARIABLE, folder},
 		{WEFT_BUFFERS_VARIABLE, g_getenv(WEFT_BUFFERS_VARIABLE)},
+		{WEFT_INCLUDE_VARIABLE, g_getenv(WEFT_INCLUDE_VARIABLE)},
+		{WEFT_EXCLUDE_VARIABLE, g_getenv(WEFT_EXCLUDE_VARIABLE)},
+		{WEFT_RANKS_VARIABLE, g_getenv(WEFT_RANKS_VARIABLE)},
 		{"LD_PRELOAD", preload->objects},
 		{"LD_LIBRARY_PATH", preload->search_path ? g_getenv("LD_LIBRARY_PATH") : NULL},
 		{"ASAN_OPTIONS", ASAN_TOLERANCE},

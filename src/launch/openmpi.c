@@ -22,19 +22,33 @@ static void extend_harvest(const struct weft_setting *settings, size_t count)
 	g_setenv(HARVEST_VARIABLE, list->str, TRUE);
 }
 
+static bool in_scheduler(void)
+{
+	return g_getenv("SLURM_JOB_ID") || g_getenv("SLURM_JOBID") || g_getenv("PBS_JOBID") ||
+	       g_getenv("LSB_JOBID");
+}
+
+static bool is_plain(const char *value, const char *also)
+{
+	for (; *value; value++)
+		if (!g_ascii_isalnum(*value) && (guchar)*value < 0x80 &&
+		    !strchr("_-+.,/:@%=", *value) && !strchr(also, *value))
+			return false;
+	return true;
+}
+
 /* Over ssh the agent is split at spaces, joined again and read by a shell, and it travels on to
- * further nodes inside double quotes. A scheduler runs its words as they are, without a shell. */
+ * further nodes inside double quotes. A scheduler runs its words as they are, without a shell.
+ * Should its job use ssh after all, sh leaves alone the wildcards that match no file. */
 static bool append_setting(GString *agent, const struct weft_setting *setting)
 {
-	static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%=";
 	const char *value = setting->value;
 
-	if (value[strspn(value, plain)] == '\0') {
+	if (is_plain(value, in_scheduler() ? "*?" : "")) {
 		g_string_append_printf(agent, " %s=%s", setting->name, value);
 		return true;
 	}
-	if (g_getenv("SLURM_JOB_ID") || g_getenv("SLURM_JOBID") || g_getenv("PBS_JOBID") ||
-	    g_getenv("LSB_JOBID") || strpbrk(value, "'\"$`\\!\n") || strstr(value, "  "))
+	if (in_scheduler() || strpbrk(value, "'\"$`\\!\n") || strstr(value, "  "))
 		return false;
 	g_string_append_printf(agent, " %s='%s'", setting->name, value);
 	return true;

@@ -98,6 +98,7 @@ bool weft_run_prepare(struct weft_run *run, const struct weft_run_request *reque
 	};
 
 	bool ready = weft_preload_init(&preload, request->probes, error) &&
+		     weft_filters_check(&request->filters, error) &&
 		     weft_program_check(run->command[0], error) &&
 		     (is_nested(request->output) || take_folder(run, request, outline, error));
 
@@ -105,6 +106,7 @@ bool weft_run_prepare(struct weft_run *run, const struct weft_run_request *reque
 		g_autofree char *folder = g_strdup(
 			run->claim.path ? run->claim.path : g_getenv(WEFT_FOLDER_VARIABLE));
 
+		run->remark = weft_filters_export(&request->filters, !run->claim.path);
 		weft_environment_set(&preload, folder);
 		weft_preload_keep(&preload, run->command, outline.application);
 		run->obstacle = weft_program_obstacle(run->command[outline.application]);
@@ -151,4 +153,5 @@ void weft_run_clear(struct weft_run *run)
 	weft_claim_clear(&run->claim);
 	g_clear_pointer(&run->command, g_strfreev);
 	g_clear_pointer(&run->obstacle, g_free);
+	g_clear_pointer(&run->remark, g_free);
 }

@@ -3,12 +3,14 @@
 
 #include "archive/archive.h"
 #include "launch/claim.h"
+#include "launch/filters.h"
 
 /* Any text may be NULL. */
 struct weft_run_request {
 	const char *output;
 	const char *probes;
 	const char *run_id;
+	struct weft_filters filters;
 	char **command;
 };
 
@@ -23,6 +25,7 @@ struct weft_run {
 	struct weft_claim claim; /* has no path where an outer `weft record` holds the folder */
 	char **command;
 	char *obstacle; /* see weft_program_obstacle() */
+	char *remark;   /* see weft_filters_export() */
 };
 
 /* Checks the request, takes a folder and sets this process's environment. A failure leaves nothing
