@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness import BUILD, PROGRAMS, record, run, weft
-from journals import PAUSE, STAY, Process, write_folder
+from journals import PAUSE, SPAWNED, STAY, Process, write_folder
 
 
 def made(fault):
@@ -87,6 +87,13 @@ def test_a_receive_that_never_completed_excuses_its_send():
     sender.main.send(100, 110, 1)
     receiver.main.post_receive(300, 77, 0, 0)
     assert check(write_folder([sender, receiver]), 0)["pairing"]["excused"] == 1
+
+
+def test_a_job_outside_the_trace_excuses_messages_to_it():
+    parent = Process(0, 1)
+    parent.main.communicator(100, 600, "MPI_Comm_spawn", 5, SPAWNED, 1)
+    parent.main.send(700, 710, 0, on=5)
+    assert check(write_folder([parent]), 0)["pairing"]["excused"] == 1
 
 
 def test_a_long_pause_of_one_member_is_counted_exactly():

@@ -93,7 +93,8 @@ static bool check_matched(struct weft_checker *checker, GError **error)
 	return weft_cursor_close(cursor, error);
 }
 
-/* A pause or a filter is no reason: it leaves out both ends of a message, or neither. */
+/* A pause or a filter is no reason: it leaves out both ends of a message, or neither. In a complete
+ * trace, only the warnings tell of the reasons that there are. */
 static bool explains_unmatched(const struct weft_archive *archive)
 {
 	static const char *const reasons[] = {"not seen to complete", "whose other job"};
