@@ -43,6 +43,24 @@ def legend(svg):
             and swatch.get("fill").startswith("#")}
 
 
+def shares(svg):
+    """The legend's figures, by name."""
+    return {text.text: text[0].text.strip()
+            for text in ElementTree.parse(svg).iter(f"{SVG}text") if len(text)}
+
+
+def shafts(svg):
+    """The two ends of each arrow's line, but for the legend's."""
+    return [tuple(map(float, re.findall(r"[\d.]+", path.get("d"))))
+            for path in ElementTree.parse(svg).iter(f"{SVG}path")
+            if path.get("stroke") == "#222222"][:-1]
+
+
+def along(shaft, part):
+    x0, y0, x1, y1 = shaft
+    return x0 + (x1 - x0) * part, y0 + (y1 - y0) * part
+
+
 def stencil(ranks, steps):
     run(BUILD / "tests" / "make_stencil", "stencil.weft", ranks, steps)
     return "stencil.weft"
@@ -127,7 +145,7 @@ def test_thousands_of_ranks_merge_and_the_svg_stays_small():
 def test_any_name_stays_text():
     names = ['<script>&"', "line\nbreak\x1b[31m\ufffe", "расчёт 計算", "long" * 500]
     trace = regions(1, 5000, *names)
-    svg = render(trace.path, "svg", "--title", os.fsdecode(b"]]>\xff"))
+    svg = render(trace.path, "svg", "--size", 4000, "--title", os.fsdecode(b"]]>\xff"))
     shown = texts(svg)
     assert shown.count(names[0]) == 2 and shown.count(names[2]) == 2
     assert any(text.startswith("line\\nbreak\\x1b") for text in shown)
@@ -138,7 +156,7 @@ def test_any_name_stays_text():
 
 
 def test_the_legend_begins_with_the_costliest_and_sums_up_the_rest():
-    trace = regions(1, 20, *(f"region {i}" for i in range(60)))
+    trace = regions(1, 20, *(f"region {i}" for i in range(100)))
     spent = {row["name"]: int(row["exclusive_ns"]) for row in trace.table("profile")}
     svg = render(trace.path, "svg")
     colours = legend(svg)
@@ -146,6 +164,80 @@ def test_the_legend_begins_with_the_costliest_and_sums_up_the_rest():
     assert costs == sorted(spent.values(), reverse=True)[:len(costs)]
     assert len(set(colours.values())) == len(colours) > 10
     assert any(re.fullmatch(r"\d+ more", text) for text in texts(svg))
+
+
+def test_the_legend_leaves_out_only_what_cannot_be_seen():
+    # Starting takes 2 ms on each rank: under 0.1% of the run, but a bar in a wide picture.
+    trace = stencil(1, 25000)
+    svg = render(trace, "svg")
+    assert "MPI_Init" not in legend(svg) and shares(svg)["1 more"] == "0.1%"
+    assert "MPI_Init" in legend(render(trace, "svg", "--size", "8000"))
+
+
+@pytest.mark.parametrize("size", ["320", "320x200", "400x200"])
+def test_a_small_legend_names_every_plain_state(size):
+    names = [f"long phase {i}" for i in range(6)]
+    svg = render(regions(1, 10000, *names).path, "svg", "--size", size)
+    assert set(names) <= legend(svg).keys()
+    page = ElementTree.parse(svg).getroot()
+    assert max(float(text.get("y")) for text in page.iter(f"{SVG}text")) < int(page.get("height"))
+
+
+def test_the_legend_grows_for_a_window_that_is_unlike_the_run():
+    trace = stencil(1, 25000)
+    svg = render(trace, "svg", "--to", "3ms", "--size", "420x200")
+    assert shares(svg).keys() == {"MPI_Init", "MPI_Send", "MPI_Wait", "MPI_Allreduce",
+                                  "outside MPI"}
+
+
+def test_shares_agree_with_the_profile_despite_folded_polls_and_a_pause():
+    mpi = MPIS["openmpi"]
+    trace = record(*mpi.launcher(2), mpi.compile("render/polls.c", *ANNOTATION_FLAGS), 0.3)
+    assert any(int(span["calls"]) > 1 for span in trace.dump("spans"))
+    profile = {line.split()[0]: line.split()[-3]
+               for line in weft("profile", trace.path).stdout.splitlines() if "%" in line}
+    shown = {name: float(share.strip("<%"))
+             for name, share in shares(render(trace.path, "svg")).items()}
+    for name in "MPI_Init", "MPI_Iprobe", "overlap":
+        assert shown[name] == pytest.approx(float(profile[name].strip("%")), abs=0.11)
+    assert shown["recording paused"] > 1
+    assert sum(shown.values()) == pytest.approx(100, abs=0.5)
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_arrows_stand_out_from_dark_states(ending):
+    trace = stencil(2, 1)
+    window = "--from", "2ms", "--size", "700x300"
+    svg = render(trace, "svg", *window)
+    starts = [along(shaft, 0.01) for shaft in shafts(svg)]
+    dark = sum(legend(svg)["MPI_Send"])
+    image = pixels(render(trace, ending, *window))
+    assert len(starts) == 2
+    for x, y in starts:
+        across = [sum(image.getpixel((int(x), int(y) + down))) for down in range(-4, 5)]
+        assert across[0] == across[-1] == dark and max(across) > dark + 150
+
+
+@pytest.mark.parametrize("ranks", [4, 24])
+def test_no_arrow_crosses_a_label(ranks):
+    svg = render(stencil(ranks, 3), "svg", "--from", "2ms")
+    labels = [(float(text.get("x")), float(text.get("y")))
+              for text in ElementTree.parse(svg).iter(f"{SVG}text")
+              if text.text == "MPI_Wait" and text.get("text-anchor") == "middle"]
+    points = [along(shaft, step / 500) for shaft in shafts(svg) for step in range(501)]
+    assert labels and points
+    assert not [(x, y) for x, y in points for middle, baseline in labels
+                if abs(x - middle) < 25 and baseline - 8 < y < baseline]
+
+
+@pytest.mark.parametrize("output", ["trace.svg", "./trace.svg", "hard.svg", "soft.svg"])
+def test_the_trace_is_never_overwritten(output):
+    trace = Path(stencil(2, 3)).rename("trace.svg")
+    os.link(trace, "hard.svg")
+    os.symlink(trace, "soft.svg")
+    before = trace.read_bytes()
+    assert "the trace itself" in weft("render", trace, "-o", output, status=2).stderr
+    assert Path(output).read_bytes() == before
 
 
 @pytest.mark.parametrize("options, cause", [

@@ -3,7 +3,8 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 add_library(weft_timeline STATIC
   layout/arrows.c layout/cells.c layout/colour.c layout/columns.c layout/lanes.c layout/marks.c
   layout/palette.c layout/ruler.c
-  figure/axes.c figure/figure.c figure/legend.c figure/raster.c figure/states.c figure/symbols.c
+  figure/axes.c figure/figure.c figure/labels.c figure/legend.c figure/raster.c
+  figure/states.c figure/symbols.c
   output/drawing.c output/encode.c output/image.c output/svg.c)
 target_link_libraries(weft_timeline PUBLIC weft_analysis weft_archive PkgConfig::GLIB m
                                     PRIVATE PkgConfig::ZLIB ${CMAKE_DL_LIBS})

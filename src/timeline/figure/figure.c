@@ -7,6 +7,7 @@
 
 /* Beyond this, 73 years, sums of times could overflow. */
 #define FURTHEST_TIME (INT64_MAX / 4)
+#define LEGEND_SHARE 0.6 /* at most, of a given height less title and ruler */
 
 enum {
 	TITLE_HEIGHT = 38,
@@ -104,12 +105,70 @@ static void draw_title(const struct weft_plot *plot, const char *title)
 
 static bool draw_rows(struct weft_plot *plot, GError **error)
 {
-	struct weft_drawing *labels = weft_drawing_new(0, 0);
-	bool ok =
-		weft_plot_draw_states(plot, labels, error) && weft_plot_draw_overlays(plot, error);
+	struct weft_layers layers = {weft_drawing_new(0, 0), weft_drawing_new(0, 0)};
+	bool ok = weft_plot_draw_symbols(plot, layers.symbols, error) &&
+		  weft_plot_draw_states(plot, &layers, error);
 
-	weft_drawing_absorb(plot->drawing, labels);
+	weft_draw_halos(plot->drawing, layers.symbols);
+	weft_drawing_absorb(plot->drawing, layers.symbols);
+	weft_drawing_absorb(plot->drawing, layers.labels);
 	return ok;
+}
+
+static void clear_plot(struct weft_plot *plot)
+{
+	g_clear_pointer(&plot->drawing, weft_drawing_free);
+	g_clear_pointer(&plot->sightings, g_free);
+	g_clear_pointer(&plot->arrows.shown, g_array_unref);
+	g_clear_pointer(&plot->marks.shown, g_array_unref);
+}
+
+/* Starts a new page, with all but the legend. `height` is as for fit_rows(). */
+static bool draw_plot(struct weft_plot *plot, const struct weft_figure_request *request,
+		      uint32_t height, GError **error)
+{
+	clear_plot(plot);
+	plot->drawing = weft_drawing_new(request->width, request->height);
+	plot->sightings = g_new0(struct weft_sighting, plot->palette->count);
+	fit_rows(plot, height);
+	draw_title(plot, request->title);
+	weft_plot_draw_row_labels(plot);
+	weft_plot_draw_ruler(plot);
+	return draw_rows(plot, error);
+}
+
+static bool draw_to_any_height(struct weft_plot *plot, const struct weft_figure_request *request,
+			       GError **error)
+{
+	if (!draw_plot(plot, request, 0, error))
+		return false;
+
+	double top = plot->top + plot->height + weft_ruler_height(&plot->view);
+
+	plot->drawing->height =
+		(uint32_t)weft_plot_draw_legend(plot, top, INFINITY) + BOTTOM_MARGIN;
+	return true;
+}
+
+/* The rows get what the legend leaves, yet only they tell what it needs. So where the guess falls
+ * short, they are drawn again. */
+static bool draw_to_given_height(struct weft_plot *plot, const struct weft_figure_request *request,
+				 GError **error)
+{
+	uint32_t bottom = request->height - BOTTOM_MARGIN;
+	uint32_t room = bottom - plot->top - weft_ruler_height(&plot->view);
+	uint32_t guess = (uint32_t)weft_legend_guess_height(plot, room * LEGEND_SHARE);
+
+	if (!draw_plot(plot, request, room - guess, error))
+		return false;
+
+	uint32_t needed = (uint32_t)weft_legend_height(plot, room * LEGEND_SHARE);
+	uint32_t legend = MAX(guess, needed);
+
+	if (needed > guess && !draw_plot(plot, request, room - needed, error))
+		return false;
+	weft_plot_draw_legend(plot, bottom - legend, legend);
+	return true;
 }
 
 static bool draw(struct weft_plot *plot, const struct weft_figure_request *request, GError **error)
@@ -120,29 +179,12 @@ static bool draw(struct weft_plot *plot, const struct weft_figure_request *reque
 		return weft_fail(error, "there is nothing to draw: the trace has no locations");
 
 	double labels = MIN(weft_lanes_label_width(plot->view.lanes), request->width / 4.0);
-	double legend =
-		weft_legend_height(plot, request->height ? request->height / 3.5 : INFINITY);
 
 	plot->top = TITLE_HEIGHT;
 	plot->left = WEFT_MARGIN + (uint32_t)ceil(labels);
 	plot->view.columns = request->width - plot->left - RIGHT_MARGIN;
-
-	uint32_t ruler = weft_ruler_height(&plot->view);
-	uint32_t frame = TITLE_HEIGHT + ruler + (uint32_t)legend + BOTTOM_MARGIN;
-
-	fit_rows(plot, request->height ? request->height - frame : 0);
-
-	draw_title(plot, request->title);
-	weft_plot_draw_row_labels(plot);
-	weft_plot_draw_ruler(plot);
-	if (!draw_rows(plot, error))
-		return false;
-
-	double bottom = weft_plot_draw_legend(plot, plot->top + plot->height + ruler, legend);
-
-	if (!request->height)
-		plot->drawing->height = (uint32_t)bottom + BOTTOM_MARGIN;
-	return true;
+	return request->height ? draw_to_given_height(plot, request, error)
+			       : draw_to_any_height(plot, request, error);
 }
 
 struct weft_drawing *weft_figure_draw(const struct weft_archive *archive,
@@ -150,22 +192,15 @@ struct weft_drawing *weft_figure_draw(const struct weft_archive *archive,
 {
 	struct weft_lanes *lanes = weft_lanes_new(archive, request->selection.ranks);
 	struct weft_palette *palette = weft_palette_new(archive);
-	struct weft_plot plot = {.drawing = weft_drawing_new(request->width, request->height),
-				 .view = {.archive = archive, .lanes = lanes},
+	struct weft_plot plot = {.view = {.archive = archive, .lanes = lanes},
 				 .palette = palette,
-				 .scalable = request->scalable,
-				 .areas = g_new0(double, palette->count),
-				 .marked = g_new0(bool, palette->count),
-				 .hatched = g_new0(bool, palette->count)};
+				 .page_width = request->width,
+				 .scalable = request->scalable};
+	struct weft_drawing *drawing =
+		draw(&plot, request, error) ? g_steal_pointer(&plot.drawing) : NULL;
 
-	if (!draw(&plot, request, error))
-		g_clear_pointer(&plot.drawing, weft_drawing_free);
-	g_clear_pointer(&plot.arrows.shown, g_array_unref);
-	g_clear_pointer(&plot.marks.shown, g_array_unref);
-	g_free(plot.areas);
-	g_free(plot.marked);
-	g_free(plot.hatched);
+	clear_plot(&plot);
 	weft_palette_free(palette);
 	weft_lanes_free(lanes);
-	return plot.drawing;
+	return drawing;
 }

@@ -1,9 +1,13 @@
 /* Draws the legend: the states, costliest first, and below them notes on the symbols. */
 #include "timeline/figure/plot.h"
 
+#include "analysis/census.h"
 #include "analysis/units.h"
 
-#define VISIBLE_AREA 0.25 /* of one column of one lane */
+#include <float.h>
+
+#define VISIBLE_SHARE 0.001
+#define PLAIN_SHARE 0.01 /* naming such a state matters more than the figures of the others */
 
 enum {
 	LINE_HEIGHT = 18,
@@ -11,9 +15,7 @@ enum {
 	ENTRY_GAP = 10,
 	WIDEST_NAME = 220,
 	WIDEST_NOTE = 290,
-	TYPICAL_ENTRY = 150,
-	OVERFLOW_WIDTH = 112,
-	MOST_STATE_LINES = 3,
+	MOST_STATE_LINES = 6,
 };
 
 enum icon {
@@ -29,13 +31,13 @@ struct entry {
 	uint32_t colour;
 	const char *name;
 	struct weft_label detail; /* fainter, after the name */
-	double area;
-	double weight; /* the area, or more if the state also shows as a symbol */
+	double share;
+	bool visible;
 };
 
 /* Where the next entry goes. */
 struct flow {
-	struct weft_drawing *drawing;
+	struct weft_drawing *drawing; /* NULL to measure only */
 	double left, right;
 	double x, top;
 	int line;
@@ -45,7 +47,7 @@ static const struct weft_text_style name_style = {.size = WEFT_TEXT_SIZE, .colou
 
 static double line_width(const struct weft_plot *plot)
 {
-	return plot->drawing->width - 2.0 * WEFT_MARGIN;
+	return plot->page_width - 2.0 * WEFT_MARGIN;
 }
 
 static int note_lines(const struct weft_plot *plot)
@@ -56,13 +58,11 @@ static int note_lines(const struct weft_plot *plot)
 	return (int)ceil(notes / floor(line_width(plot) / WIDEST_NOTE));
 }
 
-double weft_legend_height(const struct weft_plot *plot, double limit)
+static int most_state_lines(const struct weft_plot *plot, double limit)
 {
-	int notes = note_lines(plot);
-	double wanted = ceil(plot->palette->count * (double)TYPICAL_ENTRY / line_width(plot));
-	double lines = MIN(MIN(wanted, MOST_STATE_LINES), floor(limit / LINE_HEIGHT) - notes);
+	double lines = floor(limit / LINE_HEIGHT) - note_lines(plot);
 
-	return (MAX(lines, 1) + notes) * LINE_HEIGHT;
+	return (int)CLAMP(lines, 1, MOST_STATE_LINES);
 }
 
 static void draw_icon(struct weft_drawing *drawing, const struct entry *entry, double x, double y)
@@ -85,9 +85,7 @@ static void draw_icon(struct weft_drawing *drawing, const struct entry *entry, d
 	}
 }
 
-/* Fails where the entry would pass `last_line`, or leave less than `reserve` of that line. */
-static bool place(struct flow *flow, const struct entry *entry, double widest, int last_line,
-		  double reserve)
+static void place(struct flow *flow, const struct entry *entry, double widest)
 {
 	double icon = entry->icon == ICON_NONE ? 0 : ICON_WIDTH;
 	double name = MIN(weft_text_width(&name_style, entry->name), widest);
@@ -96,85 +94,175 @@ static bool place(struct flow *flow, const struct entry *entry, double widest, i
 	double width = icon + name + detail;
 	bool wraps = flow->x > flow->left && flow->x + width > flow->right;
 	double x = wraps ? flow->left : flow->x;
-	int line = flow->line + wraps;
-	double y = flow->top + (line + 0.5) * LINE_HEIGHT;
 
-	if (line > last_line || (line == last_line && reserve && x + width + reserve > flow->right))
-		return false;
+	flow->x = ceil(x + width + ENTRY_GAP);
+	flow->line += wraps;
+	if (!flow->drawing)
+		return;
+
+	double y = flow->top + (flow->line + 0.5) * LINE_HEIGHT;
+
 	draw_icon(flow->drawing, entry, x, y);
 	weft_drawing_text(flow->drawing, &name_style, x + icon, y, name, entry->name)->aside =
 		detail ? g_strconcat(" ", entry->detail.text, NULL) : NULL;
-	flow->x = ceil(x + width + ENTRY_GAP);
-	flow->line = line;
-	return true;
 }
 
-static int by_weight(const void *first, const void *second)
+static struct flow measuring(struct flow flow)
+{
+	flow.drawing = NULL;
+	return flow;
+}
+
+static bool fits(struct flow flow, const struct entry *entry, int lines)
+{
+	flow = measuring(flow);
+	place(&flow, entry, INFINITY);
+	return flow.line < lines;
+}
+
+static int by_importance(const void *first, const void *second)
 {
 	const struct entry *a = first;
 	const struct entry *b = second;
 
-	return (a->weight < b->weight) - (a->weight > b->weight);
+	if (a->visible != b->visible)
+		return b->visible - a->visible;
+	return (a->share < b->share) - (a->share > b->share);
 }
 
-/* Shares are of the time for which there is a record, which is put in `recorded`. */
-static GArray *list_entries(const struct weft_plot *plot, double *recorded)
+/* What shares are of, as in a profile: the lives of the tracks, here cut to the window. Lanes
+ * without a track count only if there are no others. */
+static double whole_area(const struct weft_view *view)
+{
+	double tracked = 0;
+	double all = 0;
+
+	for (uint32_t i = 0; i < view->lanes->count; i++) {
+		const struct weft_lane *lane = &view->lanes->items[i];
+		const struct weft_location *location = &view->archive->locations[lane->location];
+		double life = weft_view_clamped_x(view, location->end) -
+			      weft_view_clamped_x(view, location->start);
+
+		all += life;
+		tracked += lane->track == WEFT_NONE ? 0 : life;
+	}
+	return tracked > 0 ? tracked : all;
+}
+
+static GArray *list_entries(const struct weft_plot *plot)
 {
 	const struct weft_palette *palette = plot->palette;
 	GArray *entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
+	double whole = whole_area(&plot->view);
+	double most_outside = whole; /* lanes without a track would add to it */
 
-	*recorded = 0;
 	for (uint32_t i = 0; i < palette->absent; i++)
-		*recorded += plot->areas[i];
+		most_outside -= i == palette->outside ? 0 : plot->sightings[i].area;
 	for (uint32_t i = 0; i < palette->absent; i++) {
-		struct entry entry = {.icon = plot->marked[i] ? ICON_MARK : ICON_HATCH,
+		const struct weft_sighting *seen = &plot->sightings[i];
+		double area = i == palette->outside ? MIN(seen->area, most_outside) : seen->area;
+		struct entry entry = {.icon = seen->marked ? ICON_MARK : ICON_HATCH,
 				      .colour = palette->states[i].colour,
-				      .name = palette->states[i].name,
-				      .area = plot->areas[i]};
+				      .name = palette->states[i].name};
 
-		entry.weight = plot->marked[i] || plot->hatched[i] ? MAX(entry.area, VISIBLE_AREA)
-								   : entry.area;
-		if (entry.area > 0) {
-			entry.icon = ICON_STATE;
-			entry.detail = weft_share_label(entry.area, *recorded);
+		if (area > 0 && whole > 0) {
+			entry.share = area < whole * (1 - FLT_EPSILON) ? area / whole : 1;
+			entry.detail = weft_share_label(entry.share, 1);
 		}
-		if (entry.weight > 0)
+		if (entry.share > 0 || seen->barred)
+			entry.icon = ICON_STATE;
+		entry.visible = entry.share >= VISIBLE_SHARE || seen->barred || seen->marked ||
+				seen->hatched;
+		if (entry.visible || entry.share > 0)
 			g_array_append_val(entries, entry);
 	}
-	g_array_sort(entries, by_weight);
+	g_array_sort(entries, by_importance);
 	return entries;
 }
 
-static void draw_states(const struct weft_plot *plot, struct flow *flow, int lines)
+static struct entry sum_up(const GArray *entries, guint first, struct weft_label *name)
 {
-	double recorded;
-	g_autoptr(GArray) list = list_entries(plot, &recorded);
-	const struct entry *entries = (const void *)list->data;
-	double widest = MIN(WIDEST_NAME, line_width(plot) / 3);
-	guint shown = 0;
-	double rest = 0;
+	struct entry rest = {.name = name->text};
 
-	for (; shown < list->len; shown++) {
-		/* What nobody can see in the picture is not worth another line. */
-		bool can_stop = flow->x + OVERFLOW_WIDTH - ENTRY_GAP <= flow->right;
-		int last_line =
-			entries[shown].weight < VISIBLE_AREA && can_stop ? flow->line : lines - 1;
-
-		if (!place(flow, &entries[shown], widest, last_line,
-			   shown + 1 < list->len ? OVERFLOW_WIDTH : 0))
-			break;
+	g_snprintf(name->text, sizeof name->text, "%u more", entries->len - first);
+	for (guint i = first; i < entries->len; i++) {
+		rest.share += g_array_index(entries, struct entry, i).share;
+		rest.visible |= g_array_index(entries, struct entry, i).visible;
 	}
-	if (shown == list->len)
-		return;
-	for (guint i = shown; i < list->len; i++)
-		rest += entries[i].area;
+	if (rest.share > 0)
+		rest.detail = weft_share_label(rest.share, 1);
+	return rest;
+}
 
-	g_autofree char *name = g_strdup_printf("%u more", list->len - shown);
-	struct entry overflow = {.name = name};
+/* Places the visible states that fit, then the sum of the others. Returns the share of the largest
+ * of those. */
+static double place_states(struct flow *flow, const GArray *entries, int lines, bool with_shares)
+{
+	double widest = MIN(WIDEST_NAME, (flow->right - flow->left) / 3);
+	struct weft_label name;
+	guint shown = 0;
 
-	if (rest > 0)
-		overflow.detail = weft_share_label(rest, recorded);
-	place(flow, &overflow, INFINITY, INT_MAX, 0);
+	for (; shown < entries->len; shown++) {
+		struct entry entry = g_array_index(entries, struct entry, shown);
+		struct entry rest = sum_up(entries, shown + 1, &name);
+		struct flow trial = measuring(*flow);
+
+		if (!with_shares)
+			*entry.detail.text = '\0';
+		place(&trial, &entry, widest);
+		if (!entry.visible || trial.line >= lines ||
+		    (rest.visible && !fits(trial, &rest, lines)))
+			break;
+		place(flow, &entry, widest);
+	}
+	if (shown == entries->len)
+		return 0;
+
+	struct entry rest = sum_up(entries, shown, &name);
+
+	/* What nobody can see in the picture is not worth another line. */
+	if (rest.visible || fits(*flow, &rest, flow->line + 1))
+		place(flow, &rest, INFINITY);
+	return g_array_index(entries, struct entry, shown).share;
+}
+
+static struct flow flow_states(const struct weft_plot *plot, struct weft_drawing *drawing,
+			       double top, double limit)
+{
+	g_autoptr(GArray) entries = list_entries(plot);
+	int lines = most_state_lines(plot, limit);
+	struct flow flow = {.drawing = drawing,
+			    .left = WEFT_MARGIN,
+			    .right = WEFT_MARGIN + line_width(plot),
+			    .x = WEFT_MARGIN,
+			    .top = top};
+	struct flow trial = measuring(flow);
+	bool with_shares = place_states(&trial, entries, lines, true) < PLAIN_SHARE;
+
+	place_states(&flow, entries, lines, with_shares);
+	/* Measured with shares, which are given up only for want of room. */
+	return drawing ? flow : trial;
+}
+
+double weft_legend_height(const struct weft_plot *plot, double limit)
+{
+	return (flow_states(plot, NULL, 0, limit).line + 1 + note_lines(plot)) * LINE_HEIGHT;
+}
+
+/* Supposes that the window is like the whole run. */
+double weft_legend_guess_height(const struct weft_plot *plot, double limit)
+{
+	const struct weft_palette *palette = plot->palette;
+	g_autofree struct weft_sighting *sightings = g_new0(struct weft_sighting, palette->count);
+	double whole = whole_area(&plot->view);
+	double area_per_ns = whole / fmax(weft_census_take(plot->view.archive).track_ns, 1);
+	struct weft_plot supposed = *plot;
+
+	for (uint32_t i = 0; i < palette->first_gap; i++)
+		sightings[i].area = (double)palette->states[i].run_ns * area_per_ns;
+	sightings[palette->outside].area = whole; /* it is cut to what the others leave */
+	supposed.sightings = sightings;
+	return weft_legend_height(&supposed, limit);
 }
 
 static int64_t two_digits(int64_t count)
@@ -204,16 +292,20 @@ static void draw_count(struct flow *flow, enum icon icon, const struct weft_over
 			"%s of %s%s %ss shown", weft_count_label(overlay->shown->len).text,
 			overlay->estimated ? "about " : "", weft_count_label(total).text, noun);
 	place(flow, &(struct entry){.icon = icon, .colour = WEFT_PAPER, .name = text},
-	      WIDEST_NOTE - ICON_WIDTH, INT_MAX, 0);
+	      WIDEST_NOTE - ICON_WIDTH);
 }
 
-double weft_plot_draw_legend(const struct weft_plot *plot, double top, double height)
+static bool has_hatching(const struct weft_plot *plot)
 {
-	struct flow flow = {.drawing = plot->drawing,
-			    .left = WEFT_MARGIN,
-			    .right = WEFT_MARGIN + line_width(plot),
-			    .x = WEFT_MARGIN,
-			    .top = top};
+	for (uint32_t i = 0; i < plot->palette->count; i++)
+		if (plot->sightings[i].hatched)
+			return true;
+	return false;
+}
+
+double weft_plot_draw_legend(const struct weft_plot *plot, double top, double limit)
+{
+	struct flow flow = flow_states(plot, plot->drawing, top, limit);
 	const struct entry unfinished = {.icon = ICON_HATCH,
 					 .colour = WEFT_FAINT_INK,
 					 .name = "unfinished when the record ends"};
@@ -221,15 +313,15 @@ double weft_plot_draw_legend(const struct weft_plot *plot, double top, double he
 	const struct entry blank = {
 		.icon = ICON_STATE, .colour = absent->colour, .name = absent->name};
 
-	draw_states(plot, &flow, (int)(height / LINE_HEIGHT) - note_lines(plot));
 	if (note_lines(plot))
 		flow.x = flow.right; /* the notes start a line */
-	if (memchr(plot->hatched, true, plot->palette->count))
-		place(&flow, &unfinished, INFINITY, INT_MAX, 0);
+	if (has_hatching(plot))
+		place(&flow, &unfinished, INFINITY);
 	draw_count(&flow, ICON_ARROW, &plot->arrows, "message");
 	draw_count(&flow, ICON_MARK, &plot->marks, "mark");
 	/* Blank time nearly explains itself, so it gets only room that is left. */
-	if (plot->areas[plot->palette->absent] >= plot->view.lanes->count)
-		place(&flow, &blank, INFINITY, flow.line, 0);
+	if (plot->sightings[plot->palette->absent].area >= plot->view.lanes->count &&
+	    fits(flow, &blank, flow.line + 1))
+		place(&flow, &blank, INFINITY);
 	return top + (flow.line + 1) * LINE_HEIGHT;
 }

@@ -1,8 +1,8 @@
 /* The area of a figure that holds the rows, and what the figure's parts share. */
 #pragma once
 
+#include "timeline/layout/cells.h"
 #include "timeline/layout/overlay.h"
-#include "timeline/layout/palette.h"
 #include "timeline/output/drawing.h"
 
 #include <math.h>
@@ -16,17 +16,28 @@ enum {
 	WEFT_LEAST_STACKED_HEIGHT = 6, /* in thinner rows, states are blended */
 };
 
+/* How a state shows in the plot. */
+struct weft_sighting {
+	double area; /* in columns times lanes */
+	bool barred; /* it has most of a row for a few columns on end */
+	bool marked, hatched;
+};
+
+/* What lies over the states, from the bottom up. */
+struct weft_layers {
+	struct weft_drawing *symbols, *labels;
+};
+
 struct weft_plot {
 	struct weft_drawing *drawing;
 	struct weft_view view;
 	const struct weft_palette *palette;
 	uint32_t left, top, height; /* its width is the view's columns */
+	uint32_t page_width;
 	bool scalable;
 
 	/* What drawing it finds out, for the legend. */
-	double *areas; /* by state, in columns times lanes */
-	bool *marked;  /* by state */
-	bool *hatched; /* by state */
+	struct weft_sighting *sightings; /* by state */
 	struct weft_overlay arrows, marks;
 };
 
@@ -53,11 +64,23 @@ static inline struct weft_band weft_plot_band(const struct weft_plot *plot, uint
 	return (struct weft_band){top, gap ? top + floor(height) - gap : round((row + 1) * height)};
 }
 
-/* states.c. `labels` gets the texts, which belong on top of everything else. */
-bool weft_plot_draw_states(struct weft_plot *plot, struct weft_drawing *labels, GError **error);
+static inline int weft_symbol_corners(const struct weft_shape *symbol)
+{
+	return symbol->kind == WEFT_SHAPE_LINE ? 2 : 3;
+}
 
-/* symbols.c */
-bool weft_plot_draw_overlays(struct weft_plot *plot, GError **error);
+/* states.c. The symbols must be in their layer already. */
+bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *layers,
+			   GError **error);
+
+/* labels.c. `unfinished` is the hatched end of the row, unless its state is WEFT_NONE. */
+void weft_plot_draw_labels(const struct weft_plot *plot, uint32_t row, const GArray *stretches,
+			   const struct weft_cell *unfinished, const struct weft_layers *layers);
+
+/* symbols.c. Halos keep the symbols visible on dark states. They go under all the symbols, so that
+ * none cuts another. */
+bool weft_plot_draw_symbols(struct weft_plot *plot, struct weft_drawing *symbols, GError **error);
+void weft_draw_halos(struct weft_drawing *drawing, const struct weft_drawing *symbols);
 void weft_draw_arrow(struct weft_drawing *drawing, struct weft_point from, struct weft_point to,
 		     bool has_head);
 void weft_draw_mark(struct weft_drawing *drawing, struct weft_point top, uint32_t colour);
@@ -68,7 +91,8 @@ void weft_plot_draw_row_labels(const struct weft_plot *plot);
 uint32_t weft_ruler_height(const struct weft_view *view);
 void weft_plot_draw_ruler(const struct weft_plot *plot);
 
-/* legend.c. The first gives a height that is enough before the plot is drawn; the second, which
- * keeps within that height, the y below the legend. */
+/* legend.c. Heights are at most `limit`. The first is a guess before the plot is drawn, and the
+ * second what the drawn plot needs. The third keeps within `limit` and gives the y below. */
+double weft_legend_guess_height(const struct weft_plot *plot, double limit);
 double weft_legend_height(const struct weft_plot *plot, double limit);
-double weft_plot_draw_legend(const struct weft_plot *plot, double top, double height);
+double weft_plot_draw_legend(const struct weft_plot *plot, double top, double limit);

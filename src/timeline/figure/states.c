@@ -4,23 +4,17 @@
 
 #include "archive/parallel.h"
 #include "timeline/figure/raster.h"
-#include "timeline/layout/colour.h"
 
 enum {
 	MOST_BOXES = 5000,
-	MOST_LABELS = 600,
-	WIDE = 3,            /* columns */
-	WIDEST_LABEL = 300,  /* pixels */
-	SHORTEST_LABEL = 90, /* below this, a name is given whole or not at all */
+	WIDE = 3, /* columns */
 	NARROWEST_LABEL = 14,
-	LABEL_PADDING = 3,
 };
 
 struct row {
 	GArray *cells;     /* NULL in a thin row; only the wide ones once there are too many */
 	GArray *stretches; /* for labels; NULL in a thin row */
-	uint32_t unfinished;
-	double unfinished_from;
+	struct weft_cell unfinished;
 };
 
 struct job {
@@ -28,7 +22,7 @@ struct job {
 	struct row *rows;
 	struct weft_image *image; /* with one line for each row, if they are thin */
 	bool thin;
-	GMutex lock; /* for the plot's areas, and what follows */
+	GMutex lock; /* for the plot's sightings, and what follows */
 	size_t cell_count;
 };
 
@@ -46,13 +40,33 @@ static guint keep_wide(GArray *cells, float width)
 	return kept;
 }
 
+static void note_sightings(struct weft_sighting *sightings, const struct weft_columns *columns)
+{
+	struct {
+		uint32_t state, start, end;
+	} bar = {.state = WEFT_NONE};
+
+	for (uint32_t column = 0; column < columns->count; column++) {
+		for (uint32_t i = columns->first[column]; i < columns->first[column + 1]; i++) {
+			struct weft_share share = columns->shares[i];
+
+			sightings[share.state].area += (double)share.share * columns->lanes;
+			if (share.share <= 0.5F)
+				continue;
+			if (share.state != bar.state || column != bar.end)
+				bar.start = column;
+			bar.state = share.state;
+			bar.end = column + 1;
+			sightings[share.state].barred |= bar.end - bar.start >= WIDE;
+		}
+	}
+}
+
 /* Returns whether there are now too many cells to draw them all. */
 static bool account(struct job *job, const struct weft_columns *columns, size_t cells)
 {
 	g_mutex_lock(&job->lock);
-	for (uint32_t i = 0; i < columns->first[columns->count]; i++)
-		job->plot->areas[columns->shares[i].state] +=
-			(double)columns->shares[i].share * columns->lanes;
+	note_sightings(job->plot->sightings, columns);
 	job->cell_count += cells;
 
 	bool too_many = job->cell_count > MOST_BOXES;
@@ -65,8 +79,8 @@ static void paint_row(struct job *job, uint32_t index, const struct weft_columns
 {
 	struct row *row = &job->rows[index];
 
-	row->unfinished = columns->unfinished;
-	row->unfinished_from = columns->unfinished_from;
+	row->unfinished = (struct weft_cell){(float)columns->unfinished_from, (float)columns->count,
+					     0, 1, columns->unfinished};
 	if (job->thin) {
 		weft_raster_blend(job->image, index, columns, job->plot->palette);
 		account(job, columns, 0);
@@ -129,63 +143,17 @@ static void draw_boxes(const struct weft_plot *plot, uint32_t row, const GArray 
 	}
 }
 
-/* Names a box, if it is large enough. A plate of paper keeps the text clear of hatching. */
-static void draw_label(struct weft_drawing *labels, struct weft_point from, struct weft_point to,
-		       const char *name, uint32_t ground, bool plate)
-{
-	struct weft_text_style style = {.size = MIN(WEFT_TEXT_SIZE, floor(to.y - from.y) - 2),
-					.colour =
-						weft_colour_is_dark(ground) ? WEFT_PAPER : WEFT_INK,
-					.anchor = WEFT_ANCHOR_MIDDLE};
-	double room = MIN(to.x - from.x - 2 * LABEL_PADDING, WIDEST_LABEL);
-	double x = (from.x + to.x) / 2;
-	double y = (from.y + to.y) / 2;
-
-	if (style.size < 8 || room < style.size || labels->shapes->len >= MOST_LABELS)
-		return;
-
-	double width = weft_text_width(&style, name);
-	double reach = MIN(width, room) / 2 + LABEL_PADDING;
-
-	if (width > room && room < SHORTEST_LABEL)
-		return;
-	if (plate)
-		weft_drawing_add(labels, WEFT_SHAPE_BOX, ground, x - reach, y - style.size / 2 - 1,
-				 x + reach, y + style.size / 2 + 1);
-	weft_drawing_text(labels, &style, x, y, room, name);
-}
-
-static void draw_labels(const struct weft_plot *plot, uint32_t row, const GArray *cells,
-			struct weft_drawing *labels)
+static void draw_hatching(struct weft_plot *plot, uint32_t row, const struct weft_cell *cell)
 {
 	struct weft_band band = weft_plot_band(plot, row);
 
-	for (guint i = 0; i < cells->len; i++) {
-		const struct weft_cell *cell = &g_array_index(cells, struct weft_cell, i);
-		const struct weft_state *state = &plot->palette->states[cell->state];
-		struct weft_point from = {plot->left + cell->left, plot->top + band.top};
-		struct weft_point to = {plot->left + cell->right, plot->top + band.bottom};
-
-		if (cell->state < plot->palette->outside)
-			draw_label(labels, from, to, state->name, state->colour, false);
-	}
+	weft_drawing_add(plot->drawing, WEFT_SHAPE_HATCH, plot->palette->states[cell->state].colour,
+			 (double)plot->left + cell->left, plot->top + band.top,
+			 (double)plot->left + cell->right, plot->top + band.bottom);
+	plot->sightings[cell->state].hatched = true;
 }
 
-static void draw_unfinished(struct weft_plot *plot, uint32_t index, const struct row *row,
-			    struct weft_drawing *labels)
-{
-	const struct weft_state *state = &plot->palette->states[row->unfinished];
-	struct weft_band band = weft_plot_band(plot, index);
-	struct weft_point from = {plot->left + row->unfinished_from, plot->top + band.top};
-	struct weft_point to = {plot->left + plot->view.columns, plot->top + band.bottom};
-
-	weft_drawing_add(plot->drawing, WEFT_SHAPE_HATCH, state->colour, from.x, from.y, to.x,
-			 to.y);
-	draw_label(labels, from, to, state->name, WEFT_PAPER, true);
-	plot->hatched[row->unfinished] = true;
-}
-
-static void draw_rows(struct job *job, struct weft_drawing *labels)
+static void draw_rows(struct job *job, const struct weft_layers *layers)
 {
 	struct weft_plot *plot = job->plot;
 	bool all_vectors = plot->scalable && !job->thin && job->cell_count <= MOST_BOXES;
@@ -207,14 +175,14 @@ static void draw_rows(struct job *job, struct weft_drawing *labels)
 
 		if (row->cells && plot->scalable)
 			draw_boxes(plot, i, row->cells, all_vectors ? 1 : 0);
-		if (row->unfinished != WEFT_NONE)
-			draw_unfinished(plot, i, row, labels);
+		if (row->unfinished.state != WEFT_NONE)
+			draw_hatching(plot, i, &row->unfinished);
 		if (row->stretches)
-			draw_labels(plot, i, row->stretches, labels);
+			weft_plot_draw_labels(plot, i, row->stretches, &row->unfinished, layers);
 	}
 }
 
-bool weft_plot_draw_states(struct weft_plot *plot, struct weft_drawing *labels, GError **error)
+bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *layers, GError **error)
 {
 	uint32_t count = weft_view_rows(&plot->view);
 	struct job job = {.plot = plot,
@@ -228,7 +196,7 @@ bool weft_plot_draw_states(struct weft_plot *plot, struct weft_drawing *labels, 
 	bool ok = weft_parallel_for(count, read_row, &job, error);
 
 	if (ok)
-		draw_rows(&job, labels);
+		draw_rows(&job, layers);
 	for (uint32_t i = 0; i < count; i++) {
 		g_clear_pointer(&job.rows[i].cells, g_array_unref);
 		g_clear_pointer(&job.rows[i].stretches, g_array_unref);

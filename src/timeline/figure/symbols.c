@@ -3,6 +3,8 @@
 
 #define HEAD_LENGTH 6.0
 #define HEAD_WIDTH 2.2 /* on each side */
+#define MARK_HEIGHT 8.0
+#define MARK_SLOPE 0.55 /* width on each side, by height */
 
 void weft_draw_arrow(struct weft_drawing *drawing, struct weft_point from, struct weft_point to,
 		     bool has_head)
@@ -21,7 +23,7 @@ void weft_draw_arrow(struct weft_drawing *drawing, struct weft_point from, struc
 	weft_drawing_add(drawing, WEFT_SHAPE_LINE, WEFT_INK, from.x, from.y, neck.x, neck.y);
 	if (has_head)
 		weft_drawing_triangle(
-			drawing, WEFT_INK, to,
+			drawing, WEFT_SHAPE_TRIANGLE, WEFT_INK, to,
 			(struct weft_point){neck.x - dy * HEAD_WIDTH, neck.y + dx * HEAD_WIDTH},
 			(struct weft_point){neck.x + dy * HEAD_WIDTH, neck.y - dx * HEAD_WIDTH});
 }
@@ -29,18 +31,18 @@ void weft_draw_arrow(struct weft_drawing *drawing, struct weft_point from, struc
 static void draw_wedge(struct weft_drawing *drawing, double x, double y, double size,
 		       uint32_t colour)
 {
-	weft_drawing_triangle(drawing, colour, (struct weft_point){x - size * 0.55, y},
-			      (struct weft_point){x + size * 0.55, y},
-			      (struct weft_point){x, y + size});
+	weft_drawing_triangle(
+		drawing, WEFT_SHAPE_TRIANGLE, colour, (struct weft_point){x - size * MARK_SLOPE, y},
+		(struct weft_point){x + size * MARK_SLOPE, y}, (struct weft_point){x, y + size});
 }
 
 void weft_draw_mark(struct weft_drawing *drawing, struct weft_point top, uint32_t colour)
 {
-	draw_wedge(drawing, top.x, top.y, 8, WEFT_INK);
+	draw_wedge(drawing, top.x, top.y, MARK_HEIGHT, WEFT_INK);
 	draw_wedge(drawing, top.x, top.y + 0.8, 5.5, colour);
 }
 
-bool weft_plot_draw_overlays(struct weft_plot *plot, GError **error)
+bool weft_plot_draw_symbols(struct weft_plot *plot, struct weft_drawing *symbols, GError **error)
 {
 	double height = weft_plot_row_height(plot);
 
@@ -52,7 +54,7 @@ bool weft_plot_draw_overlays(struct weft_plot *plot, GError **error)
 		struct weft_point from = {plot->left + arrow.x0, plot->top + arrow.y0 * height};
 		struct weft_point to = {plot->left + arrow.x1, plot->top + arrow.y1 * height};
 
-		weft_draw_arrow(plot->drawing, from, to, arrow.arrives);
+		weft_draw_arrow(symbols, from, to, arrow.arrives);
 	}
 	for (guint i = 0; i < plot->marks.shown->len; i++) {
 		struct weft_mark mark = g_array_index(plot->marks.shown, struct weft_mark, i);
@@ -60,8 +62,21 @@ bool weft_plot_draw_overlays(struct weft_plot *plot, GError **error)
 		struct weft_point top = {plot->left + mark.x,
 					 plot->top + weft_plot_band(plot, mark.row).top - 2};
 
-		weft_draw_mark(plot->drawing, top, plot->palette->states[state].colour);
-		plot->marked[state] = true;
+		weft_draw_mark(symbols, top, plot->palette->states[state].colour);
+		plot->sightings[state].marked = true;
 	}
 	return true;
+}
+
+void weft_draw_halos(struct weft_drawing *drawing, const struct weft_drawing *symbols)
+{
+	for (guint i = 0; i < symbols->shapes->len; i++) {
+		const struct weft_shape *shape =
+			&g_array_index(symbols->shapes, struct weft_shape, i);
+		const struct weft_point *points = shape->points;
+
+		if (shape->colour == WEFT_INK)
+			weft_drawing_triangle(drawing, WEFT_SHAPE_HALO, WEFT_PAPER, points[0],
+					      points[1], points[weft_symbol_corners(shape) - 1]);
+	}
 }

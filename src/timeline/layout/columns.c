@@ -21,17 +21,16 @@ struct link {
 };
 
 struct gathering {
-	const uint32_t *of_region;
+	const struct weft_palette *palette;
 	struct link *links;
 	uint32_t used, room;
 	uint32_t *heads; /* by column */
 	double *alive;   /* by column: how many lanes were, on average */
+	double *busy;    /* by column: the time in spans and gaps of the lane at hand */
 };
 
-static void gather(void *context, uint32_t column, uint32_t region, double ns)
+static inline void add_time(struct gathering *gathering, uint32_t column, uint32_t state, double ns)
 {
-	struct gathering *gathering = context;
-	uint32_t state = gathering->of_region[region];
 	uint32_t at = gathering->heads[column];
 
 	for (int i = 0; at && i < LINKS_SEARCHED; i++, at = gathering->links[at].next) {
@@ -48,6 +47,14 @@ static void gather(void *context, uint32_t column, uint32_t region, double ns)
 	gathering->heads[column] = gathering->used++;
 }
 
+static void gather(void *context, uint32_t column, uint32_t region, double ns)
+{
+	struct gathering *gathering = context;
+
+	gathering->busy[column] += ns;
+	add_time(gathering, column, gathering->palette->of_region[region], ns);
+}
+
 /* Finds the innermost span that was open when the track stopped. Leaves `region` if none was. */
 static bool find_unfinished(const struct weft_archive *archive, uint32_t track, uint32_t *region,
 			    GError **error)
@@ -61,26 +68,50 @@ static bool find_unfinished(const struct weft_archive *archive, uint32_t track, 
 	return weft_cursor_close(cursor, error);
 }
 
-static void add_life(const struct weft_view *view, double *alive, int64_t start, int64_t end,
-		     double sign)
+static double overlap(uint32_t column, double left, double right)
 {
-	double left = CLAMP(weft_view_x(view, start), 0, view->columns);
-	double right = CLAMP(weft_view_x(view, end), left, view->columns);
-
-	for (uint32_t column = (uint32_t)left; column < right; column++)
-		alive[column] += sign * (MIN(right, column + 1) - MAX(left, column));
+	return MIN(right, column + 1) - MAX(left, column);
 }
 
-/* Takes out the times of which a location, or one above it, has no record. */
-static bool remove_gaps(const struct weft_view *view, uint32_t location, int64_t start, int64_t end,
-			double *alive, GError **error)
+static void add_life(const struct weft_view *view, double *alive, int64_t start, int64_t end)
+{
+	double left = weft_view_clamped_x(view, start);
+	double right = MAX(weft_view_clamped_x(view, end), left);
+
+	for (uint32_t column = (uint32_t)left; column < right; column++)
+		alive[column] += overlap(column, left, right);
+}
+
+/* A span that runs through a gap keeps its time, as it does in a profile. */
+static void add_gap(const struct weft_view *view, struct gathering *gathering, struct weft_gap gap)
+{
+	double column_ns = (double)(view->to - view->from) / view->columns;
+	double left = weft_view_clamped_x(view, gap.start);
+	double right = weft_view_clamped_x(view, gap.end);
+
+	for (uint32_t column = (uint32_t)left; column < right; column++) {
+		double ns = MIN(overlap(column, left, right) * column_ns,
+				column_ns - gathering->busy[column]);
+
+		if (ns <= ROUNDING * column_ns)
+			continue;
+		gathering->busy[column] += ns;
+		add_time(gathering, column, gathering->palette->first_gap + gap.cause, ns);
+	}
+}
+
+/* Adds the times of which a location, or one above it, has no record. */
+static bool gather_gaps(const struct weft_view *view, uint32_t location, int64_t start, int64_t end,
+			struct gathering *gathering, GError **error)
 {
 	for (; location != WEFT_NONE; location = view->archive->locations[location].parent) {
 		struct weft_cursor *cursor =
 			weft_cursor_open(view->archive, WEFT_GAPS, location, view->from, view->to);
 
 		for (const struct weft_gap *gap; (gap = weft_cursor_next(cursor));)
-			add_life(view, alive, MAX(gap->start, start), MIN(gap->end, end), -1);
+			add_gap(view, gathering,
+				(struct weft_gap){MAX(gap->start, start), MIN(gap->end, end),
+						  gap->cause});
 		if (!weft_cursor_close(cursor, error))
 			return false;
 	}
@@ -95,6 +126,7 @@ static bool gather_lane(const struct weft_view *view, const struct weft_lane *la
 	int64_t end = location->end;
 	uint32_t region = WEFT_NONE;
 
+	memset(gathering->busy, 0, view->columns * sizeof *gathering->busy);
 	if (lane->track != WEFT_NONE) {
 		if (!weft_mix_read(archive, lane->track, view->from, view->to, view->columns,
 				   gather, gathering, error))
@@ -109,12 +141,12 @@ static bool gather_lane(const struct weft_view *view, const struct weft_lane *la
 		double x = MAX(weft_view_x(view, end), 0);
 
 		if (x < columns->unfinished_from) {
-			columns->unfinished = gathering->of_region[region];
+			columns->unfinished = gathering->palette->of_region[region];
 			columns->unfinished_from = x;
 		}
 	}
-	add_life(view, gathering->alive, location->start, end, 1);
-	return remove_gaps(view, lane->location, location->start, end, gathering->alive, error);
+	add_life(view, gathering->alive, location->start, end);
+	return gather_gaps(view, lane->location, location->start, end, gathering, error);
 }
 
 static int by_state(const void *first, const void *second)
@@ -191,12 +223,13 @@ bool weft_columns_read(const struct weft_view *view, const struct weft_palette *
 		       uint32_t row, struct weft_columns *columns, GError **error)
 {
 	uint32_t first_lane = row * view->lanes_per_row;
-	struct gathering gathering = {.of_region = palette->of_region,
-				      .links = g_new(struct link, 4 * (size_t)view->columns),
+	struct gathering gathering = {.palette = palette,
+				      .links = g_new0(struct link, 4 * (size_t)view->columns),
 				      .used = 1,
 				      .room = 4 * view->columns,
 				      .heads = g_new0(uint32_t, view->columns),
-				      .alive = g_new0(double, view->columns)};
+				      .alive = g_new0(double, view->columns),
+				      .busy = g_new(double, view->columns)};
 	bool ok = true;
 
 	*columns = (struct weft_columns){
@@ -213,6 +246,7 @@ bool weft_columns_read(const struct weft_view *view, const struct weft_palette *
 	g_free(gathering.links);
 	g_free(gathering.heads);
 	g_free(gathering.alive);
+	g_free(gathering.busy);
 	return ok;
 }
 

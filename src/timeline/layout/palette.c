@@ -10,6 +10,12 @@ enum {
 	MOST_DISTINCT = 96, /* nobody tells more colours apart, and choosing them is quadratic */
 };
 
+/* Pale, so that they read as holes. */
+static const struct weft_state gap_states[WEFT_GAP_CAUSES] = {
+	[WEFT_GAP_PAUSED] = {"recording paused", 0xe2ebfb, 0},
+	[WEFT_GAP_LOST] = {"records lost", 0xffc9cd, 0},
+};
+
 struct draft {
 	struct weft_state state;
 	enum weft_family family;
@@ -70,6 +76,8 @@ static void choose_colours(struct draft *drafts, uint32_t count)
 	uint32_t taken[MOST_DISTINCT] = {OUTSIDE_COLOUR, ABSENT_COLOUR};
 	uint32_t used = 2;
 
+	for (int cause = 0; cause < WEFT_GAP_CAUSES; cause++)
+		taken[used++] = gap_states[cause].colour;
 	for (uint32_t i = 0; i < count && used < MOST_DISTINCT / 2; i++)
 		if (drafts[i].state.colour != WEFT_NONE)
 			taken[used++] = drafts[i].state.colour;
@@ -122,9 +130,10 @@ struct weft_palette *weft_palette_new(const struct weft_archive *archive)
 	choose_colours(drafts, count);
 	qsort(drafts, count, sizeof *drafts, by_family);
 
-	palette->outside = count;
-	palette->absent = count + 1;
-	palette->count = count + 2;
+	palette->first_gap = count;
+	palette->outside = count + WEFT_GAP_CAUSES;
+	palette->absent = palette->outside + 1;
+	palette->count = palette->absent + 1;
 	palette->states = g_new(struct weft_state, palette->count);
 	for (uint32_t i = 0; i < count; i++) {
 		palette->states[i] = drafts[i].state;
@@ -134,6 +143,7 @@ struct weft_palette *weft_palette_new(const struct weft_archive *archive)
 		palette->of_region[i] = renumbered[palette->of_region[i]];
 	palette->states[palette->outside] =
 		(struct weft_state){outside_name(archive, drafts, count), OUTSIDE_COLOUR, 0};
+	memcpy(&palette->states[palette->first_gap], gap_states, sizeof gap_states);
 	palette->states[palette->absent] = (struct weft_state){"no record", ABSENT_COLOUR, 0};
 	g_free(renumbered);
 	g_free(drafts);

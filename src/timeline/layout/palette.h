@@ -15,8 +15,9 @@ struct weft_state {
 struct weft_palette {
 	struct weft_state *states;
 	uint32_t count;
-	uint32_t outside; /* the last but one: within a location's life, but in no span */
-	uint32_t absent;  /* the last: before or after that life */
+	uint32_t first_gap; /* after the regions, one for each weft_gap_cause */
+	uint32_t outside;   /* the last but one: within a location's life, but in no span or gap */
+	uint32_t absent;    /* the last: before or after that life */
 	uint32_t *of_region;
 };
 

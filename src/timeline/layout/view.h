@@ -44,6 +44,11 @@ static inline double weft_view_x(const struct weft_view *view, int64_t time)
 	       (double)(view->to - view->from);
 }
 
+static inline double weft_view_clamped_x(const struct weft_view *view, int64_t time)
+{
+	return weft_view_x(view, CLAMP(time, view->from, view->to));
+}
+
 /* The row that stands for a location, or WEFT_NONE. */
 static inline uint32_t weft_view_row(const struct weft_view *view, uint32_t location)
 {

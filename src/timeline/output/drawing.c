@@ -52,10 +52,10 @@ struct weft_shape *weft_drawing_add(struct weft_drawing *drawing, enum weft_shap
 	return &g_array_index(drawing->shapes, struct weft_shape, drawing->shapes->len - 1);
 }
 
-void weft_drawing_triangle(struct weft_drawing *drawing, uint32_t colour, struct weft_point a,
-			   struct weft_point b, struct weft_point c)
+void weft_drawing_triangle(struct weft_drawing *drawing, enum weft_shape_kind kind, uint32_t colour,
+			   struct weft_point a, struct weft_point b, struct weft_point c)
 {
-	weft_drawing_add(drawing, WEFT_SHAPE_TRIANGLE, colour, a.x, a.y, b.x, b.y)->points[2] = c;
+	weft_drawing_add(drawing, kind, colour, a.x, a.y, b.x, b.y)->points[2] = c;
 }
 
 static double character_width(const struct weft_text_style *style, gunichar character)

@@ -7,7 +7,9 @@
 #include <stdbool.h>
 
 #define WEFT_FONTS "DejaVu Sans, Verdana, Arial, sans-serif"
-#define WEFT_LINE_WIDTH 0.8
+#define WEFT_LINE_WIDTH 1.0
+#define WEFT_HALO_WIDTH 2.6
+#define WEFT_HALO_OPACITY 0.8
 
 enum {
 	WEFT_ASIDE_COLOUR = 0x666666,
@@ -20,6 +22,7 @@ enum weft_shape_kind {
 	WEFT_SHAPE_IMAGE,    /* likewise */
 	WEFT_SHAPE_LINE,     /* from point 0 to point 1 */
 	WEFT_SHAPE_TRIANGLE, /* filled */
+	WEFT_SHAPE_HALO,     /* a wide, translucent line round three points, which may coincide */
 	WEFT_SHAPE_TEXT,     /* with its anchor on the baseline at point 0 */
 };
 
@@ -67,8 +70,9 @@ void weft_drawing_absorb(struct weft_drawing *drawing, struct weft_drawing *laye
 struct weft_shape *weft_drawing_add(struct weft_drawing *drawing, enum weft_shape_kind kind,
 				    uint32_t colour, double x0, double y0, double x1, double y1);
 
-void weft_drawing_triangle(struct weft_drawing *drawing, uint32_t colour, struct weft_point a,
-			   struct weft_point b, struct weft_point c);
+/* For a shape of three points. */
+void weft_drawing_triangle(struct weft_drawing *drawing, enum weft_shape_kind kind, uint32_t colour,
+			   struct weft_point a, struct weft_point b, struct weft_point c);
 
 /* Adds any text, centred on `y`, made printable and shortened in the middle to fit `room`. */
 struct weft_shape *weft_drawing_text(struct weft_drawing *drawing,

@@ -5,10 +5,15 @@
 
 #define POINTS_PER_PIXEL 0.75 /* as in SVG */
 
+static void set_tint(cairo_t *cairo, uint32_t colour, double opacity)
+{
+	cairo_set_source_rgba(cairo, (colour >> 16 & 0xff) / 255.0, (colour >> 8 & 0xff) / 255.0,
+			      (colour & 0xff) / 255.0, opacity);
+}
+
 static void set_colour(cairo_t *cairo, uint32_t colour)
 {
-	cairo_set_source_rgb(cairo, (colour >> 16 & 0xff) / 255.0, (colour >> 8 & 0xff) / 255.0,
-			     (colour & 0xff) / 255.0);
+	set_tint(cairo, colour, 1);
 }
 
 static cairo_surface_t *wrap_image(struct weft_image *image)
@@ -50,6 +55,18 @@ static void paint_hatch(cairo_t *cairo, const struct weft_shape *shape)
 		cairo_rel_line_to(cairo, -period / 2, 0);
 	}
 	cairo_fill(cairo);
+	cairo_restore(cairo);
+}
+
+static void paint_halo(cairo_t *cairo, const struct weft_shape *shape)
+{
+	cairo_save(cairo);
+	set_tint(cairo, shape->colour, WEFT_HALO_OPACITY);
+	cairo_set_line_width(cairo, WEFT_HALO_WIDTH);
+	cairo_set_line_join(cairo, CAIRO_LINE_JOIN_BEVEL);
+	add_path(cairo, shape->points, 3);
+	cairo_close_path(cairo);
+	cairo_stroke(cairo);
 	cairo_restore(cairo);
 }
 
@@ -120,6 +137,9 @@ static void paint_shape(cairo_t *cairo, PangoLayout *layout, const struct weft_s
 	case WEFT_SHAPE_TRIANGLE:
 		add_path(cairo, shape->points, 3);
 		cairo_fill(cairo);
+		break;
+	case WEFT_SHAPE_HALO:
+		paint_halo(cairo, shape);
 		break;
 	case WEFT_SHAPE_TEXT:
 		paint_text(cairo, layout, shape);

@@ -111,6 +111,14 @@ static void add_shape(GString *svg, const struct weft_shape *shape, GHashTable *
 		add_path(svg, shape->points, 3);
 		g_string_append_printf(svg, "Z\" fill=\"#%06x\"/>\n", shape->colour);
 		break;
+	case WEFT_SHAPE_HALO:
+		add_path(svg, shape->points, 3);
+		add_number(svg, "Z\" stroke-width=\"", WEFT_HALO_WIDTH);
+		add_number(svg, "\" stroke-opacity=\"", WEFT_HALO_OPACITY);
+		g_string_append_printf(
+			svg, "\" stroke-linejoin=\"bevel\" stroke=\"#%06x\" fill=\"none\"/>\n",
+			shape->colour);
+		break;
 	case WEFT_SHAPE_TEXT:
 		add_text(svg, shape);
 		break;

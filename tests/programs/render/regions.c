@@ -17,9 +17,11 @@ int main(int argc, char **argv)
 	for (long round = strtol(argv[1], NULL, 10); round > 0; round--) {
 		for (int i = 3; i < argc; i++) {
 			weft_region_t region = weft_region(argv[i]);
-			double end = microseconds() + strtod(argv[2], NULL) * (i - 2);
 
 			weft_enter(region);
+
+			double end = microseconds() + strtod(argv[2], NULL) * (i - 2);
+
 			while (microseconds() < end)
 				;
 			weft_leave(region);

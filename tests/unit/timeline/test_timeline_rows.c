@@ -207,6 +207,62 @@ static void the_innermost_unfinished_span_is_reported(void **state G_GNUC_UNUSED
 	clear(&row);
 }
 
+static void add_gap(struct sketch *sketch, uint32_t location, struct weft_gap gap)
+{
+	struct weft_stream gaps =
+		weft_stream_open(weft_builder_output(sketch->builder), WEFT_GAPS, location);
+
+	*weft_stream_add(&gaps, struct weft_gap) = gap;
+	weft_stream_close(&gaps);
+}
+
+static void a_gap_takes_only_what_the_spans_of_its_lane_leave(void **state G_GNUC_UNUSED)
+{
+	struct sketch sketch = sketch_begin(NULL);
+
+	for (uint32_t rank = 0; rank < 4; rank++) {
+		uint32_t thread = sketch_rank(&sketch, rank, 0, 100);
+		struct weft_track_writer track = sketch_track(&sketch, thread, NULL);
+
+		if (rank == 0)
+			sketch_span(&track, sketch_place(&sketch, "work", WEFT_NONE), 0, 100);
+		if (rank < 3)
+			add_gap(&sketch, thread,
+				(struct weft_gap){0, 100,
+						  rank < 2 ? WEFT_GAP_PAUSED : WEFT_GAP_LOST});
+		weft_track_writer_close(&track, 100);
+	}
+
+	struct row row = lay_out(&sketch, 0, 100, 10);
+
+	expect_cell(&row, 0, "work", 0, 10, 0, 0.25);
+	expect_cell(&row, 1, "recording paused", 0, 10, 0.25, 0.5);
+	expect_cell(&row, 2, "records lost", 0, 10, 0.5, 0.75);
+	expect_cell(&row, 3, "outside any region", 0, 10, 0.75, 1);
+	clear(&row);
+}
+
+static void folded_polls_get_their_busy_share_at_any_zoom(void **state G_GNUC_UNUSED)
+{
+	for (int64_t length = 10; length <= 1000000; length *= 10) {
+		struct sketch sketch = sketch_begin(NULL);
+		struct weft_track_writer track =
+			sketch_track(&sketch, sketch_rank(&sketch, 0, 0, 1000000), NULL);
+
+		weft_track_enter(&track, 0, sketch_place(&sketch, "work", WEFT_NONE));
+		weft_track_add_folded(&track, 0, 1000000,
+				      sketch_place(&sketch, "MPI_Test", WEFT_NONE), 1000, 750000);
+		weft_track_leave(&track, 1000000, 0);
+		weft_track_writer_close(&track, 1000000);
+
+		struct row row = lay_out(&sketch, 500000 - length / 2, 500000 + length / 2, 100);
+
+		expect_cell(&row, 0, "MPI_Test", 0, 100, 0, 0.25);
+		expect_cell(&row, 1, "work", 0, 100, 0.25, 1);
+		clear(&row);
+	}
+}
+
 static uint32_t add_location(struct sketch *sketch, uint32_t parent, uint32_t kind,
 			     const char *name, uint32_t rank, uint32_t thread)
 {
@@ -288,6 +344,8 @@ int main(void)
 		cmocka_unit_test(merged_lanes_weigh_the_same),
 		cmocka_unit_test(every_column_has_the_true_areas),
 		cmocka_unit_test(the_innermost_unfinished_span_is_reported),
+		cmocka_unit_test(a_gap_takes_only_what_the_spans_of_its_lane_leave),
+		cmocka_unit_test(folded_polls_get_their_busy_share_at_any_zoom),
 		cmocka_unit_test(ranks_are_in_order_across_hosts),
 		cmocka_unit_test(other_locations_follow_their_tree),
 	};
