@@ -3,6 +3,7 @@ import csv
 import io
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -17,7 +18,8 @@ ANNOTATION_FLAGS = [f"-I{ROOT}/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/
 
 os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
                   OMPI_MCA_rmaps_base_oversubscribe="1", OMPI_MCA_btl="self,vader",
-                  OMPI_MCA_pml="ob1", OMPI_MCA_mpi_yield_when_idle="1", UCX_TLS="self,sm")
+                  OMPI_MCA_pml="ob1", OMPI_MCA_mpi_yield_when_idle="1", UCX_TLS="self,sm",
+                  PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe")
 
 
 def run(*command, status=0, timeout=60, env=None):
@@ -49,16 +51,28 @@ def compile_program(source, *flags, compiler="cc"):
 @dataclass(frozen=True)
 class Mpi:
     name: str
+    prefix: str = ""  # of its installation, unless it is Debian's
+
+    def command(self, name):
+        return f"{self.prefix}/bin/{name}" if self.prefix else f"{name}.{self.name}"
 
     def compile(self, source, *flags):
-        wrapper = {".c": "mpicc", ".cpp": "mpicxx", ".f90": "mpif90"}[Path(source).suffix]
-        return compile_program(source, *flags, compiler=f"{wrapper}.{self.name}")
+        wrapper = {".c": "mpicc", ".cpp": "mpicxx"}.get(Path(source).suffix, "mpif90")
+        search = [f"-Wl,-rpath,{self.prefix}/lib"] if self.prefix else []
+        return compile_program(source, *flags, *search, compiler=self.command(wrapper))
 
     def launcher(self, ranks):
-        return [f"mpirun.{self.name}", "-n", str(ranks)]
+        return [self.command("mpirun"), "-n", str(ranks)]
+
+    def python(self):
+        """The interpreter whose mpi4py uses this MPI, if there is one."""
+        if self.prefix:
+            return shutil.which(self.command("python3"))
+        return "/usr/bin/python3" if self.name == "openmpi" else None
 
 
-MPIS = {name: Mpi(name) for name in ("openmpi", "mpich")}
+MPIS = {name: Mpi(name, os.environ.get(f"WEFT_TEST_{name.upper()}", ""))
+        for name in ("openmpi", "mpich")}
 
 
 @dataclass

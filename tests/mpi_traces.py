@@ -21,11 +21,13 @@ def library_of(mpi):
     return re.search(r"/\S+/libmpi(ch)?\.so\S*", listing)[0]
 
 
-def messages(trace):
+def messages(trace, by_location=False):
     """Counts (sender, receiver, tag, bytes), in a trace where everything must have paired."""
     info = trace.info()
     assert (info["unmatched_sends"], info["unmatched_receives"]) == (0, 0)
-    return Counter(tuple(int(row[column]) for column in ("sender", "receiver", "tag", "bytes"))
+    end = (lambda row, side: row[f"{side}_location"]) if by_location else \
+        (lambda row, side: int(row[side]))
+    return Counter((end(row, "sender"), end(row, "receiver"), int(row["tag"]), int(row["bytes"]))
                    for row in trace.dump("messages"))
 
 
