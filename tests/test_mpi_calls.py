@@ -28,7 +28,7 @@ def test_every_exported_function_has_a_wrapper(mpi):
               if not UNRECORDED.fullmatch(name.lstrip("P"))}
     assert len(wanted) > 700
     assert wanted - exported_functions(SHIM) == set()
-    probe, = SHIM.parent.glob("*-libmpich.so" if mpi.name == "mpich" else "*-libmpi.so")
+    probe, = SHIM.parent.glob(f"libweft-mpi-{1 + list(MPIS).index(mpi.name)}-*.so")
     wrapped = set(re.findall(r"MPIX?_\w+", run("strings", "--data", probe).stdout))
     assert {name.lstrip("P") for name in wanted} - wrapped == set()
 
@@ -79,7 +79,7 @@ def test_calls_in_callbacks_show_and_escapes_are_noticed(mpi):
 
 @pytest.mark.parametrize("how", ["compiled in", "linked", "preloaded"])
 def test_a_second_pmpi_tool_keeps_working(mpi, how):
-    tool = shared_object("tool.c", compiler=f"mpicc.{mpi.name}")
+    tool = shared_object("tool.c", compiler=mpi.command("mpicc"))
     flags = {"compiled in": [PROGRAMS / "mpi" / "tool.c"], "linked": [tool], "preloaded": []}[how]
     trace = record(*mpi.launcher(1), mpi.compile("mpi/tool_user.c", *flags),
                    env={"LD_PRELOAD": str(tool)} if how == "preloaded" else None)

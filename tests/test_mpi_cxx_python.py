@@ -6,8 +6,7 @@ from mpi_traces import messages, parse_messages, trace_program
 
 
 def test_cxx(mpi):
-    # Open MPI 4's own C++ classes would add calls from their constructors.
-    trace = trace_program(mpi, "objects.cpp", 2, "-DOMPI_SKIP_MPICXX", "-O0")
+    trace = trace_program(mpi, "objects.cpp", 2, "-O0")
     assert messages(trace) == parse_messages("0>1:1:3 0>1:2:24")
     assert trace.calls() == {"MPI_Init_thread": 2, "MPI_Comm_rank": 2, "MPI_Isend": 2,
                              "MPI_Irecv": 2, "MPI_Wait": 4, "MPI_Barrier": 2, "MPI_Finalize": 2}

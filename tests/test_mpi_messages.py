@@ -64,7 +64,8 @@ def test_case(mpi, name):
 def test_python_loads_mpi_late():
     name = "python_late_load.py"
     script = PROGRAMS / "mpi" / "cases" / name
-    check_case(record(*MPIS["openmpi"].launcher(2), "/usr/bin/python3", script), name)
+    mpi = MPIS["openmpi"]
+    check_case(record(*mpi.launcher(2), mpi.python(), script), name)
 
 
 def test_every_wait_and_test_form(mpi):
