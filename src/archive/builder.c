@@ -58,6 +58,11 @@ void weft_builder_free(struct weft_builder *builder)
 	g_free(builder);
 }
 
+int64_t weft_builder_tick_ns(const struct weft_builder *builder)
+{
+	return builder->tick_ns;
+}
+
 struct weft_output *weft_builder_output(struct weft_builder *builder)
 {
 	return builder->output;
@@ -95,6 +100,13 @@ weft_text weft_builder_text(struct weft_builder *builder, const char *text)
 	g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
 
 	return intern_rows(builder, WEFT_STRINGS, valid, strlen(valid) + 1);
+}
+
+char *weft_builder_copy_text(struct weft_builder *builder, weft_text text)
+{
+	g_autoptr(GMutexLocker) held G_GNUC_UNUSED = g_mutex_locker_new(&builder->lock);
+
+	return g_strdup(builder->tables[WEFT_STRINGS]->data + text);
 }
 
 uint32_t weft_builder_intern(struct weft_builder *builder, enum weft_table table, const void *row)

@@ -19,12 +19,16 @@ struct weft_builder *weft_builder_new_survey(const char *path, int64_t tick_ns, 
 /* Leaves no file behind unless the builder was finished. */
 void weft_builder_free(struct weft_builder *builder);
 
+int64_t weft_builder_tick_ns(const struct weft_builder *builder);
 struct weft_output *weft_builder_output(struct weft_builder *builder);
 struct weft_spool *weft_builder_spool(struct weft_builder *builder);
 struct weft_summariser *weft_builder_summariser(struct weft_builder *builder);
 
 /* Takes any bytes; what is not UTF-8 is replaced. NULL gives the empty text. */
 weft_text weft_builder_text(struct weft_builder *builder, const char *text);
+
+/* The caller frees it. */
+char *weft_builder_copy_text(struct weft_builder *builder, weft_text text);
 
 /* Adds a row to a table of definitions, and returns its index. */
 uint32_t weft_builder_add(struct weft_builder *builder, enum weft_table table, const void *row);

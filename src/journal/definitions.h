@@ -30,6 +30,8 @@ enum weft_clock_source {
 enum weft_process_flags {
 	/* There is no .live file, so a kill loses what was not flushed. */
 	WEFT_PROCESS_UNMAPPED = 1,
+	/* It may leave regions that its parent entered. */
+	WEFT_PROCESS_FORKED = 2,
 };
 
 enum {
@@ -83,6 +85,7 @@ struct weft_rank_definition {
 
 struct weft_exit_definition {
 	uint64_t ticks;
+	uint64_t lost; /* events at the ends of private buffers that could not be written */
 };
 
 enum weft_filter_kind {

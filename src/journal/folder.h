@@ -1,8 +1,8 @@
 /* The names inside a trace folder, and the settings that `weft record` passes to the recorder. */
 #pragma once
 
-/* Holds the run's identity as one line. A `weft record` that waits for its command keeps a shared
- * flock on it. */
+/* Holds the run's identity as one line. A `weft record` keeps a shared flock on it while it
+ * waits, or leaves that to the command that it becomes. */
 #define WEFT_RUN_FILE "run"
 
 /* A process writes journals/HOST/UNIQUE.log and, on a local file system, maps UNIQUE.live. */

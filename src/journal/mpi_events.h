@@ -65,6 +65,8 @@ enum weft_mpi_event_type {
 	 * request, then gives the bytes that were moved; of a split collective, in the call that
 	 * ends it. */
 	WEFT_MPI_IO,
+	/* Leaves: as COMPLETE, but the request lives on: MPI_Request_get_status found it done. */
+	WEFT_MPI_PEEK,
 };
 
 /* The head's flags. */

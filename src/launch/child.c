@@ -136,13 +136,26 @@ static pid_t start(char *const *command, const struct inheritance *inheritance,
 	return cause ? -1 : child;
 }
 
-static int relay_until_exit(pid_t child, const struct witness *witness, const sigset_t *awaited)
+/* A hundredth of the time so far, so that what a look misses is small beside the run. */
+static struct timespec until_next_look(int64_t started_us)
 {
+	int64_t wait_us = CLAMP((g_get_monotonic_time() - started_us) / 100, G_USEC_PER_SEC / 10,
+				10 * G_USEC_PER_SEC);
+
+	return (struct timespec){wait_us / G_USEC_PER_SEC, wait_us % G_USEC_PER_SEC * 1000};
+}
+
+static int relay_until_exit(pid_t child, const struct witness *witness, const sigset_t *awaited,
+			    void (*look)(void *context), void *context)
+{
+	int64_t started_us = g_get_monotonic_time();
 	int status = 0;
 
 	while (waitpid(child, &status, WNOHANG) == 0) {
-		int number = sigwaitinfo(awaited, NULL);
+		struct timespec patience = until_next_look(started_us);
+		int number = sigtimedwait(awaited, NULL, &patience);
 
+		look(context);
 		if (number < 0 || number == SIGCHLD)
 			continue;
 
@@ -167,7 +180,8 @@ static void unblock(int number)
 	sigprocmask(SIG_UNBLOCK, &one, NULL);
 }
 
-bool weft_child_run(char *const *command, int *status, GError **error)
+bool weft_child_run(char *const *command, void (*look)(void *context), void *context, int *status,
+		    GError **error)
 {
 	struct inheritance inheritance;
 	struct witness witness;
@@ -187,7 +201,7 @@ bool weft_child_run(char *const *command, int *status, GError **error)
 	/* Trouble with our own output must not replace the command's status. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	*status = relay_until_exit(child, &witness, &awaited);
+	*status = relay_until_exit(child, &witness, &awaited, look, context);
 	witness_stop(&witness);
 	unblock(SIGINT);
 	unblock(SIGQUIT);

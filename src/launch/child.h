@@ -8,8 +8,11 @@
  * command did not start. Call it before there are other threads.
  *
  * Afterwards such signals stay blocked, but for the terminal's, so that a job's last SIGTERM does
- * not cut the packing short. */
-bool weft_child_run(char *const *command, int *status, GError **error);
+ * not cut the packing short.
+ *
+ * `look` is called now and then while it waits. */
+bool weft_child_run(char *const *command, void (*look)(void *context), void *context, int *status,
+		    GError **error);
 
 /* Returns the exit status in `status`, or dies by the signal in it. */
 int weft_child_imitate(int status);

@@ -141,11 +141,19 @@ bool weft_claim_fresh(struct weft_claim *claim, const char *stem, const char *id
 }
 
 /* Some cluster file systems are mounted without flock. That is no reason to refuse a run. */
-void weft_claim_lock(struct weft_claim *claim)
+void weft_claim_lock(struct weft_claim *claim, bool inherited)
 {
 	g_autofree char *run_file = g_build_filename(claim->path, WEFT_RUN_FILE, NULL);
 
 	claim->lock = open(run_file, O_RDONLY | O_CLOEXEC);
+	if (claim->lock >= 0 && inherited) {
+		/* Programs count on getting the lowest free number, and shells take small ones by
+		 * name. */
+		int high = fcntl(claim->lock, F_DUPFD, MIN(sysconf(_SC_OPEN_MAX), FD_SETSIZE) - 1);
+
+		close(claim->lock);
+		claim->lock = high;
+	}
 	if (claim->lock >= 0)
 		flock(claim->lock, LOCK_SH);
 }

@@ -21,8 +21,9 @@ bool weft_claim_named(struct weft_claim *claim, const char *name, const char *id
 bool weft_claim_fresh(struct weft_claim *claim, const char *stem, const char *identity,
 		      GError **error);
 
-/* While the lock is held, readers take the run to be going on. */
-void weft_claim_lock(struct weft_claim *claim);
+/* While the lock is held, readers take the run to be going on. If `inherited`, it passes through
+ * exec, and lasts until the command and its children have ended. */
+void weft_claim_lock(struct weft_claim *claim, bool inherited);
 void weft_claim_unlock(struct weft_claim *claim);
 
 /* Leaves things as they were before the claim, unless something was recorded. */

@@ -22,10 +22,11 @@ static const char *const wrappers[] = {
 /* Options whose values may happen to name a program, as in `--map-by node`. */
 static const char *const options_with_two_values[] = {"-*mca", "-genv", "-env", NULL};
 static const char *const options_with_a_value[] = {
-	"-*-by",       "-*-to",  "-*launcher", "-*-exec",    "-*bootstrap", "-*agent",
-	"-*file",      "-*host", "-*hosts",    "-*prolog",   "-*epilog",    "--job-name",
-	"--partition", "-f",     "-H",         "-J",         "-p",          "-x",
-	"-o",          "-t",     "-rmk",       "--nodelist", "-w",          NULL,
+	"-*-by",       "-*-to",   "-*launcher", "-*-exec",    "-*bootstrap", "-*agent",
+	"-*file",      "-*host",  "-*hosts",    "-*prolog",   "-*epilog",    "--job-name",
+	"--partition", "-f",      "-H",         "-J",         "-p",          "-x",
+	"-o",          "-t",      "-rmk",       "--nodelist", "-w",          "-*wdir",
+	"-*wd",        "--chdir", "-D",         "-*path",     "-*prefix",    NULL,
 };
 
 static bool matches(const char *word, const char *const *patterns)

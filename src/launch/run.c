@@ -13,6 +13,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+	DYING_POLL_US = 5000,
+	DYING_POLLS = 400
+};
+
 /* Whether a `weft record` above us already records into the folder that was asked for. */
 static bool is_nested(const char *output)
 {
@@ -117,18 +122,35 @@ bool weft_run_prepare(struct weft_run *run, const struct weft_run_request *reque
 
 void weft_run_become(struct weft_run *run, GError **error)
 {
+	if (run->claim.path)
+		weft_claim_lock(&run->claim, true);
 	execvp(run->command[0], run->command);
 	weft_program_fail(run->command[0], error);
 	if (run->claim.path)
 		weft_claim_withdraw(&run->claim);
 }
 
+static void look(void *watch)
+{
+	weft_watch_look(watch);
+}
+
+/* A launcher that has killed its ranks may exit before they are gone. */
+static void await_dying(struct weft_watch *watch)
+{
+	for (int i = 0; i < DYING_POLLS && weft_watch_look(watch); i++)
+		g_usleep(DYING_POLL_US);
+}
+
 bool weft_run_wait(struct weft_run *run, int *status, GError **error)
 {
-	weft_claim_lock(&run->claim);
+	weft_claim_lock(&run->claim, false);
+	run->watch = weft_watch_new(run->claim.path);
 
-	bool ran = weft_child_run(run->command, status, error);
+	bool ran = weft_child_run(run->command, look, run->watch, status, error);
 
+	if (ran && *status != 0)
+		await_dying(run->watch);
 	weft_claim_unlock(&run->claim);
 	if (!ran)
 		weft_claim_withdraw(&run->claim);
@@ -137,7 +159,8 @@ bool weft_run_wait(struct weft_run *run, int *status, GError **error)
 
 struct weft_archive *weft_run_pack(struct weft_run *run, int status, GError **error)
 {
-	struct weft_run_outcome outcome = {.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+	struct weft_run_outcome outcome = {.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+					   .watch = run->watch};
 	GError *cause = NULL;
 	struct weft_archive *archive = weft_folder_open(run->claim.path, &outcome, &cause);
 
@@ -154,4 +177,5 @@ void weft_run_clear(struct weft_run *run)
 	g_clear_pointer(&run->command, g_strfreev);
 	g_clear_pointer(&run->obstacle, g_free);
 	g_clear_pointer(&run->remark, g_free);
+	g_clear_pointer(&run->watch, weft_watch_free);
 }

@@ -24,8 +24,9 @@ struct weft_run {
 	enum weft_run_role role;
 	struct weft_claim claim; /* has no path where an outer `weft record` holds the folder */
 	char **command;
-	char *obstacle; /* see weft_program_obstacle() */
-	char *remark;   /* see weft_filters_export() */
+	char *obstacle;           /* see weft_program_obstacle() */
+	char *remark;             /* see weft_filters_export() */
+	struct weft_watch *watch; /* the owner's */
 };
 
 /* Checks the request, takes a folder and sets this process's environment. A failure leaves nothing

@@ -85,18 +85,18 @@ void weft_define_if_room(enum weft_definition_type type, const char *text)
 		append(type, NULL, 0, text);
 }
 
-void weft_define_exit(void)
+void weft_define_exit(uint64_t lost)
 {
-	struct weft_exit_definition end = {.ticks = weft_clock()};
+	struct weft_exit_definition end = {weft_clock(), lost};
 
 	if (!exited)
 		exited = weft_define_locked(WEFT_DEFINE_EXIT, &end, sizeof end, NULL);
 	weft_clock_stamp(chunk);
 }
 
-void weft_define_tentative_exit(void)
+void weft_define_tentative_exit(uint64_t lost)
 {
-	struct weft_exit_definition end = {.ticks = weft_clock()};
+	struct weft_exit_definition end = {weft_clock(), lost};
 
 	if (exited || !weft_define_flush() || !append(WEFT_DEFINE_EXIT, &end, sizeof end, NULL))
 		return;

@@ -21,9 +21,9 @@ bool weft_define_flush(void);
 /* Makes sure that all definitions so far would survive a kill. */
 bool weft_define_persist(void);
 
-void weft_define_exit(void);
+void weft_define_exit(uint64_t lost);
 /* Ends the stream with an exit, until weft_journal_retract() or another definition. */
-void weft_define_tentative_exit(void);
+void weft_define_tentative_exit(uint64_t lost);
 
 /* How much of a text is kept: less than WEFT_MAX_TEXT bytes, and no half UTF-8 character. */
 size_t weft_text_length(const char *text);

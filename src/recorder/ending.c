@@ -21,22 +21,26 @@ static void with_own_process(void (*action)(void))
 /* Where events were lost uncounted, the exit is left out, so that the trace reads as incomplete. */
 static void define_exit(void)
 {
+	uint64_t lost;
+
 	weft_process.exiting = true;
 	if (!weft_journal_is_open())
 		return;
 	weft_threads_invalidate();
-	if (weft_threads_persist())
-		weft_define_exit();
+	if (weft_threads_persist(&lost))
+		weft_define_exit(lost);
 	weft_define_flush();
 }
 
 static void define_exec(void)
 {
+	uint64_t lost;
+
 	if (!weft_journal_is_open())
 		return;
 	weft_threads_invalidate();
-	if (weft_threads_persist())
-		weft_define_tentative_exit();
+	if (weft_threads_persist(&lost))
+		weft_define_tentative_exit(lost);
 }
 
 __attribute__((destructor)) void weft_ending_exit(void)

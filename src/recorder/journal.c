@@ -129,6 +129,8 @@ static bool create_files(void)
 	struct weft_chunk *chunk = create_live_file();
 
 	journal.mapped = chunk != NULL;
+	if (weft_process.forked)
+		identity.process.flags |= WEFT_PROCESS_FORKED;
 	if (!chunk) {
 		identity.process.flags |= WEFT_PROCESS_UNMAPPED;
 		chunk = map_slot(-1, 0);
@@ -149,7 +151,7 @@ static bool create_files(void)
 	weft_filter_define(identity.process.launch_rank);
 	/* The first event may come from a destructor that runs after the recorder's. */
 	if (weft_process.exiting)
-		weft_define_exit();
+		weft_define_exit(0);
 	weft_define_flush();
 	return true;
 }

@@ -90,6 +90,7 @@ static void decide(void)
 static void forget_parent(void)
 {
 	weft_process.exiting = false;
+	weft_process.forked = true;
 	weft_process.start = weft_clock_sample();
 	weft_journal_forget();
 	weft_threads_forget();

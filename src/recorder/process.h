@@ -17,6 +17,7 @@ struct weft_process {
 	_Atomic enum weft_process_state state;
 	atomic_bool exiting;
 	bool may_map; /* whether buffers may lie in a file, if its file system is fit for that */
+	bool forked;
 	uint32_t pid;
 	uint32_t parent_pid;
 	struct weft_clock_sample start;

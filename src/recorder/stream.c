@@ -103,6 +103,31 @@ bool weft_stream_persist(struct weft_thread *thread)
 	return at_rest && thread->tid ? weft_stream_flush(thread) : append_copy(thread->chunk);
 }
 
+uint64_t weft_stream_unwritten(const struct weft_thread *thread)
+{
+	const struct weft_chunk *chunk = thread->chunk;
+	const uint32_t *end =
+		chunk->data + __atomic_load_n(&chunk->size, __ATOMIC_ACQUIRE) / sizeof(uint32_t);
+	uint8_t operands[WEFT_SHAPE_CODES] = {0};
+	uint64_t events = chunk->lost + chunk->refused;
+
+	for (const uint32_t *next = chunk->data; next < end; next++) {
+		uint32_t code = *next >> WEFT_DELTA_BITS,
+			 low = *next & ((1U << WEFT_DELTA_BITS) - 1);
+
+		if (code == WEFT_CODE_SHAPE) {
+			operands[low % WEFT_SHAPE_CODES] = WEFT_HEAD_OPERANDS(next[1]);
+			next += 2 * (low / WEFT_SHAPE_CODES);
+		} else if (code == WEFT_CODE_TIME) {
+			next += 2;
+		} else {
+			next += operands[code];
+			events++;
+		}
+	}
+	return events;
+}
+
 WEFT_INLINE bool has_shape(const struct weft_thread *thread, unsigned code, const uint64_t *shape,
 			   unsigned words)
 {

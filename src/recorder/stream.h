@@ -18,6 +18,9 @@ bool weft_stream_end(struct weft_thread *thread);
 /* Makes the events so far outlive the process. The thread may be recording meanwhile. */
 bool weft_stream_persist(struct weft_thread *thread);
 
+/* How many events would go with the chunk, or have gone since it filled up. */
+uint64_t weft_stream_unwritten(const struct weft_thread *thread);
+
 /* These are for the thread itself, and need no lock. */
 void weft_stream_forget_shapes(struct weft_thread *thread);
 /* Takes up a chunk whose writer a signal handler left by longjmp. */

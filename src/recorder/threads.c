@@ -39,7 +39,8 @@ static struct threads {
 	struct weft_thread *next_to_sweep;
 	uint32_t last_stream;
 	unsigned waiting_count;
-	bool discarded;
+	uint64_t lost;  /* events of ended threads */
+	bool discarded; /* and others, which nobody counted */
 } threads;
 
 static void push(struct weft_thread **list, struct weft_thread *thread)
@@ -83,8 +84,9 @@ static void retire(struct weft_thread *thread)
 		threads.waiting_count += !thread->mapped;
 		push(&threads.waiting, thread);
 	} else {
-		threads.discarded = true;
-		thread->chunk->size = 0;
+		threads.lost += weft_stream_unwritten(thread);
+		thread->chunk->size = thread->chunk->refused = 0;
+		thread->chunk->lost = 0;
 		push(&threads.idle, thread);
 	}
 }
@@ -224,17 +226,16 @@ void weft_threads_invalidate(void)
 	}
 }
 
-bool weft_threads_persist(void)
+bool weft_threads_persist(uint64_t *lost)
 {
-	bool whole = true;
-
 	write_waiting();
-	for (struct weft_thread *thread = threads.all; thread; thread = thread->next) {
+	for (struct weft_thread *thread = threads.all; thread; thread = thread->next)
 		retire_if_gone(thread);
-		if (thread->attached)
-			whole &= weft_stream_persist(thread);
-	}
-	return whole && !threads.discarded;
+	*lost = threads.lost;
+	for (struct weft_thread *thread = threads.all; thread; thread = thread->next)
+		if (thread->attached && !weft_stream_persist(thread))
+			*lost += weft_stream_unwritten(thread);
+	return !threads.discarded;
 }
 
 void weft_threads_forget(void)

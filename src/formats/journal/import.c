@@ -17,7 +17,7 @@ struct import {
 	struct weft_clocks clocks;
 	bool aligned;
 	struct weft_bridges *bridges;
-	int signal;
+	const struct weft_run_outcome *outcome;
 	struct weft_replay replay;
 };
 
@@ -39,6 +39,7 @@ static bool replay_all(struct import *import, struct weft_builder *builder, GErr
 {
 	import->replay =
 		(struct weft_replay){.builder = builder,
+				     .outcome = import->outcome,
 				     .places = weft_places_new(builder),
 				     .registry = weft_registry_new(builder, import->bridges)};
 	weft_locations_add(builder, import->traced, import->job_sizes->len);
@@ -87,8 +88,7 @@ static bool finish(struct import *import, struct weft_builder *builder, GError *
 				      .clock_error_ns = import->clocks.error_ns,
 				      .dropped = import->replay.dropped};
 
-	facts.complete = weft_verdict_give(&import->replay, import->journals, import->missing,
-					   import->signal) &&
+	facts.complete = weft_verdict_give(&import->replay, import->journals, import->missing) &&
 			 import->traced->len > 0;
 	return weft_builder_finish(builder, facts, error);
 }
@@ -105,11 +105,7 @@ static enum progress try_once(struct import *import, struct weft_builder *builde
 		return AGAIN;
 	if (!import->aligned)
 		return align(import, builder, error) ? AGAIN : FAILED;
-	if (unjoined > 0)
-		weft_builder_warn(builder,
-				  "sides of intercommunicators whose other job is not in the "
-				  "trace, or cannot be told from others: %u",
-				  unjoined);
+	import->replay.unjoined = unjoined;
 	return finish(import, builder, error) ? DONE : FAILED;
 }
 
@@ -132,10 +128,11 @@ static void choose_processes(struct import *import)
 			g_ptr_array_add(import->traced, g_ptr_array_index(present, i));
 }
 
-bool weft_journals_import(const GPtrArray *journals, int signal, const char *path, GError **error)
+bool weft_journals_import(const GPtrArray *journals, const struct weft_run_outcome *outcome,
+			  const char *path, GError **error)
 {
 	struct import import = {
-		.journals = journals, .signal = signal, .bridges = weft_bridges_new()};
+		.journals = journals, .outcome = outcome, .bridges = weft_bridges_new()};
 	enum progress progress = AGAIN;
 
 	choose_processes(&import);

@@ -1,7 +1,8 @@
 /* Makes an archive of a run's journals. */
 #pragma once
 
-#include "formats/journal/journal.h"
+#include "formats/journal/watch.h"
 
-/* There is one journal at least. `signal` is the one that ended the recorded command, or 0. */
-bool weft_journals_import(const GPtrArray *journals, int signal, const char *path, GError **error);
+/* There is one journal at least. */
+bool weft_journals_import(const GPtrArray *journals, const struct weft_run_outcome *outcome,
+			  const char *path, GError **error);

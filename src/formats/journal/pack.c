@@ -25,7 +25,7 @@ static bool exists(const char *path)
 	return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static bool recorder_waits(const struct folder *folder)
+static bool run_goes_on(const struct folder *folder)
 {
 	/* NFS grants an exclusive lock only to a writer; a reader can still be refused one. */
 	int fd = open(folder->run, O_RDWR | O_CLOEXEC);
@@ -43,7 +43,8 @@ static bool recorder_waits(const struct folder *folder)
 
 static bool all_over(const struct folder *folder, const GPtrArray *journals)
 {
-	int64_t unstarted = 0;
+	g_autoptr(GHashTable) started = g_hash_table_new(NULL, NULL);
+	int64_t tasks = 0;
 	bool any_mpi = false;
 
 	for (guint i = 0; i < journals->len; i++) {
@@ -53,12 +54,13 @@ static bool all_over(const struct folder *folder, const GPtrArray *journals)
 		    (journal->life == WEFT_LIFE_UNKNOWN && !folder->outcome))
 			return false;
 		any_mpi |= journal->rank != NULL;
-		if (journal->process)
-			unstarted = MAX(unstarted,
-					journal->process->launch_size - (int64_t)journals->len);
+		if (journal->process) {
+			g_hash_table_add(started, GINT_TO_POINTER(journal->process->launch_rank));
+			tasks = MAX(tasks, journal->process->launch_size);
+		}
 	}
 	/* Without MPI to hold them together, one task may end before another begins. */
-	return folder->outcome || any_mpi || unstarted == 0;
+	return folder->outcome || any_mpi || g_hash_table_size(started) >= tasks;
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
@@ -108,8 +110,8 @@ static void remove_snapshots(const char *place)
 }
 
 /* Returns the path of an archive of the journals as they are, which may have been there already. */
-static char *take_snapshot(const struct folder *folder, const GPtrArray *journals, bool writable,
-			   bool alone, GError **error)
+static char *take_snapshot(const struct folder *folder, const GPtrArray *journals, bool goes_on,
+			   bool writable, bool alone, GError **error)
 {
 	g_autofree char *place =
 		writable ? g_strdup(folder->journals) : cache_for(folder->path, error);
@@ -117,21 +119,26 @@ static char *take_snapshot(const struct folder *folder, const GPtrArray *journal
 	if (!place)
 		return NULL;
 
-	int signal = folder->outcome ? folder->outcome->signal : 0;
+	struct weft_run_outcome outcome =
+		folder->outcome ? *folder->outcome : (struct weft_run_outcome){.goes_on = goes_on};
 	g_autofree char *fingerprint = weft_run_fingerprint(journals);
-	g_autofree char *path =
-		g_strdup_printf("%s/" SNAPSHOT_PREFIX "%s-%d.weft", place, fingerprint, signal);
+	g_autofree char *path = g_strdup_printf("%s/" SNAPSHOT_PREFIX "%s-%d%s.weft", place,
+						fingerprint, outcome.signal,
+						outcome.watch ? "-watched"
+						: goes_on     ? "-early"
+							      : "");
 
 	if (exists(path))
 		return g_steal_pointer(&path);
 	if (alone)
 		remove_snapshots(place);
-	return weft_journals_import(journals, signal, path, error) ? g_steal_pointer(&path) : NULL;
+	return weft_journals_import(journals, &outcome, path, error) ? g_steal_pointer(&path)
+								     : NULL;
 }
 
 static struct weft_archive *pack(const struct folder *folder, bool alone, GError **error)
 {
-	bool waiting = !folder->outcome && recorder_waits(folder);
+	bool waiting = !folder->outcome && run_goes_on(folder);
 	g_autoptr(GPtrArray) journals = weft_run_open(folder->path, error);
 
 	if (!journals)
@@ -139,14 +146,18 @@ static struct weft_archive *pack(const struct folder *folder, bool alone, GError
 	if (journals->len == 0) {
 		if (exists(folder->run))
 			g_set_error(error, WEFT_ERROR, WEFT_ERROR_EMPTY, "%s holds no events%s",
-				    folder->path, waiting ? " yet" : ": no process recorded any");
+				    folder->path,
+				    waiting ? " yet"
+					    : ": no process recorded any. Weft records dynamically "
+					      "linked programs that call MPI or <weft/weft.h>");
 		else
 			weft_fail(error, "%s is not a trace folder", folder->path);
 		return NULL;
 	}
 
 	bool writable = access(folder->path, W_OK) == 0 && access(folder->journals, W_OK) == 0;
-	g_autofree char *snapshot = take_snapshot(folder, journals, writable, alone, error);
+	g_autofree char *snapshot =
+		take_snapshot(folder, journals, waiting, writable, alone, error);
 
 	if (!snapshot || exists(folder->archive))
 		return NULL;

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "archive/archive.h"
-
-/* What `weft record` knows of a command that it waited for. */
-struct weft_run_outcome {
-	int signal; /* that ended the command, or 0 */
-};
+#include "formats/journal/watch.h"
 
 /* Opens the folder's archive, packing the journals if there is none. Once the run is over the
  * archive replaces them; until then, or in a read-only folder, they stay as they are. Any number of

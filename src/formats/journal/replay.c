@@ -49,11 +49,14 @@ static bool merge_threads(struct weft_process_replay *process, struct weft_stran
 static int64_t end_of(const struct weft_process_replay *process)
 {
 	const struct weft_journal *journal = process->journal;
-	uint64_t ticks =
-		MAX(journal->chunks.latest.ticks, journal->exit ? journal->exit->ticks : 0);
+	uint64_t ticks = MAX(journal->chunks.latest.ticks,
+			     journal->exit ? journal->exit->ticks : journal->process->start.ticks);
+	const struct weft_watch *watch = process->run->outcome->watch;
+	int64_t age = watch && !journal->exit ? weft_watch_age_ns(watch, journal) : 0;
 
-	return MAX(process->now,
-		   weft_host_clock_time(journal->clock, MAX(ticks, journal->process->start.ticks)));
+	return MAX(MAX(process->now, weft_journal_start(journal) +
+					     age / weft_builder_tick_ns(process->run->builder)),
+		   weft_host_clock_time(journal->clock, ticks));
 }
 
 bool weft_replay_process(struct weft_replay *replay, struct weft_journal *journal, GError **error)
@@ -79,6 +82,8 @@ bool weft_replay_process(struct weft_replay *replay, struct weft_journal *journa
 	for (guint i = 0; i < journal->threads->len; i++)
 		if (strands[i])
 			weft_strand_free(strands[i], end);
+	if (journal->exit)
+		replay->dropped += (int64_t)journal->exit->lost;
 	weft_process_resume(&process, end);
 	weft_stream_close(&process.pauses);
 	weft_location_stretch(replay->builder, journal->location, end);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "archive/builder.h"
-#include "formats/journal/journal.h"
+#include "formats/journal/watch.h"
 
 #include <stdatomic.h>
 
@@ -11,6 +11,8 @@ struct weft_replay {
 	struct weft_builder *builder;
 	struct weft_places *places;
 	struct weft_registry *registry;
+	const struct weft_run_outcome *outcome;
+	uint32_t unjoined; /* sides of intercommunicators between jobs */
 	atomic_int_least64_t dropped, gaps, misnested, pauses;
 };
 

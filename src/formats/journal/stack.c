@@ -32,8 +32,29 @@ static void cut_short(struct weft_stack *stack, uint32_t depth, int64_t now)
 	}
 }
 
+static void warn_of_open_call(const struct weft_stack *stack)
+{
+	const struct weft_frame *frame = &stack->frames[stack->depth - 1];
+	struct weft_builder *builder = stack->process->run->builder;
+
+	if (frame->name == 0 && frame->call.span != WEFT_NO_SPAN) {
+		struct weft_region region;
+
+		weft_builder_get(builder, WEFT_REGIONS, frame->call.region, &region);
+
+		g_autofree char *name = weft_builder_copy_text(builder, region.name);
+
+		weft_builder_warn(builder,
+				  "%s had not returned; it is timed only until its process was "
+				  "last known to live",
+				  name);
+	}
+}
+
 void weft_stack_clear(struct weft_stack *stack, int64_t now)
 {
+	if (stack->depth > 0)
+		warn_of_open_call(stack);
 	cut_short(stack, 0, now);
 	weft_track_writer_close(&stack->track, now);
 	weft_stream_close(&stack->events);
@@ -82,7 +103,10 @@ struct weft_frame *weft_stack_unwind(struct weft_stack *stack, uint32_t name, in
 		if (stack->frames[depth - 1].name == 0)
 			break;
 	}
-	stack->process->run->misnested += !stack->after_gap;
+	bool inherited =
+		stack->process->journal->process->flags & WEFT_PROCESS_FORKED && stack->depth == 0;
+
+	stack->process->run->misnested += !stack->after_gap && !inherited;
 	return NULL;
 }
 

@@ -53,12 +53,22 @@ static void end_gap(struct weft_strand *strand, int64_t time)
 	strand->in_gap = false;
 }
 
+/* A private buffer may have gone down with its process, so what seems open may have ended. */
+static bool may_lack_its_end(const struct weft_strand *strand)
+{
+	const struct weft_exit_definition *exit = strand->process->journal->exit;
+
+	return !strand->thread->chunks[strand->thread->chunk_count - 1].live &&
+	       (!exit || exit->lost > 0);
+}
+
 void weft_strand_free(struct weft_strand *strand, int64_t time)
 {
 	time = MAX(time, strand->now);
+	strand->in_gap |= time > strand->now && may_lack_its_end(strand);
+	weft_stack_clear(&strand->stack, strand->in_gap ? strand->now : time);
 	end_gap(strand, time);
 	weft_stream_close(&strand->gaps);
-	weft_stack_clear(&strand->stack, time);
 	weft_location_stretch(strand->process->run->builder, strand->thread->location, time);
 	g_free(strand->shapes);
 	g_free(strand->chunk);

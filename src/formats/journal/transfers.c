@@ -319,6 +319,19 @@ EFFECT(on_complete)
 	}
 }
 
+/* If the request is freed next, this is all that will be known of its end. */
+EFFECT(on_peek)
+{
+	struct weft_request *request = weft_handles_find(
+		&transfers->requests, handle_of(shape, operands), call->location, call->start);
+
+	if (!request || !request->work.receive)
+		return;
+	request->work.cancelled = shape->flags & WEFT_MPI_VOID;
+	take_status(transfers, &request->work, call, &shape->words[1], now);
+	done_by(&weft_post_find(&transfers->post, request->work.receive)->calls, call);
+}
+
 EFFECT(on_start_free_or_cancel)
 {
 	struct weft_request *request = weft_handles_find(
@@ -378,6 +391,7 @@ weft_transfer_effect *weft_transfer_effect_of(unsigned type)
 		[WEFT_MPI_ACCESS] = on_access,
 		[WEFT_MPI_SYNC] = on_access,
 		[WEFT_MPI_IO] = on_access,
+		[WEFT_MPI_PEEK] = on_peek,
 	};
 
 	return type < G_N_ELEMENTS(effects) ? effects[type] : NULL;

@@ -55,9 +55,12 @@ static bool judge_processes(struct weft_builder *builder, const GPtrArray *journ
 }
 
 bool weft_verdict_give(const struct weft_replay *replay, const GPtrArray *journals,
-		       const char *missing, int signal)
+		       const char *missing)
 {
 	struct weft_builder *builder = replay->builder;
+	int signal = replay->outcome->signal;
+	const struct weft_journal *first = g_ptr_array_index(journals, 0);
+	bool job_missing = replay->unjoined > 0 && !first->filters[WEFT_FILTER_RANKS];
 
 	if (signal)
 		weft_builder_warn(builder, "the command was ended by signal %d (%s)", signal,
@@ -65,6 +68,14 @@ bool weft_verdict_give(const struct weft_replay *replay, const GPtrArray *journa
 
 	bool sound = judge_processes(builder, journals);
 
+	if (replay->outcome->goes_on && sound)
+		weft_builder_warn(builder, "the command had not ended when this was read");
+	if (job_missing)
+		weft_builder_warn(
+			builder,
+			"a job that was spawned or connected to is not in the trace, or cannot be "
+			"told from another. For spawned ranks, put `weft record` before the "
+			"launcher; for connected ones, give both jobs one --run-id");
 	if (missing)
 		weft_builder_warn(builder, "%s", missing);
 	if (replay->dropped > 0)
@@ -82,5 +93,6 @@ bool weft_verdict_give(const struct weft_replay *replay, const GPtrArray *journa
 		weft_builder_warn(
 			builder,
 			"the program paused recording for a time; shares are of the whole run");
-	return sound && !signal && !missing && replay->dropped == 0 && replay->gaps == 0;
+	return sound && !signal && !replay->outcome->goes_on && !job_missing && !missing &&
+	       replay->dropped == 0 && replay->gaps == 0;
 }

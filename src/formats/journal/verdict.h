@@ -4,6 +4,6 @@
 #include "formats/journal/replay.h"
 
 /* Adds the warnings, and returns whether the trace is complete. `missing` describes the ranks that
- * left no journal, if any; `signal` is the one that ended the command, or 0. */
+ * left no journal, if any. */
 bool weft_verdict_give(const struct weft_replay *replay, const GPtrArray *journals,
-		       const char *missing, int signal);
+		       const char *missing);

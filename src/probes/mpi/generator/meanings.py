@@ -168,7 +168,8 @@ OTHERS: Dict[str, Meaning] = {
     "probe": WAITS,
     "iprobe": poll("_ _ _ flag"),
     "parrived": poll("_ _ flag"),
-    "request_get_status": poll("_ flag"),
+    "request_get_status": Meaning("handle flag status", (*OWN_STATUS, DEFER), (
+        "weft_mpi_finish_peek(&call, result, handle, flag, status)",)),
     "win_test": poll("_ flag"),
     "wait": completes_one("request status", ENTER, "weft_mpi_accepted(result)", "NULL"),
     "test": completes_one("request flag status", DEFER,

@@ -97,6 +97,19 @@ static inline void weft_mpi_start(const struct weft_mpi_call *call, int count,
 		weft_mpi_emit_handle(call, WEFT_MPI_START, WEFT_STAY, WEFT_HANDLE(requests[i]));
 }
 
+static inline void weft_mpi_finish_peek(struct weft_mpi_call *call, int result, MPI_Request request,
+					const int *flag, const MPI_Status *status)
+{
+	if (result != MPI_SUCCESS || !*flag || request == MPI_REQUEST_NULL) {
+		weft_mpi_finish_poll(call, result, flag);
+		return;
+	}
+	weft_mpi_returned(call, true);
+	weft_mpi_emit_outcome(call, WEFT_MPI_PEEK, WEFT_LEAVE,
+			      weft_mpi_completion_flags(result, status), WEFT_HANDLE(request),
+			      status);
+}
+
 /* Times the return of a call that completes one request at most, and leaves it. `request` is null
  * if it completed none; `flag` is that of a Test form, or NULL. */
 static inline void weft_mpi_finish_one(struct weft_mpi_call *call, int result, MPI_Request request,
