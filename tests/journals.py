@@ -98,7 +98,7 @@ class Process:
                    (THREAD, struct.pack("=II", 1, pid), "made"),
                    *((NAME, struct.pack("=I", id), text) for text, id in self.names.items()),
                    (RANK, struct.pack("=ii", self.rank, self.size), ""), (FINALIZED, b"", ""),
-                   (EXIT, struct.pack("=Q", self.ticks(self.end)), "")]
+                   (EXIT, struct.pack("=QQ", self.ticks(self.end), 0), "")]
         data = b""
         for kind, fields, text in records:
             body = fields + text.encode() + b"\0"

@@ -119,3 +119,13 @@ def test_sizes_over_2_gib(mpi):
     trace = trace_program(mpi, "huge.c", 2)
     assert messages(trace) == {(0, 1, 0, 2049 << 20): 1}
     assert [int(row["bytes_sent"]) for row in trace.dump("collectives")] == [2049 << 20] * 2
+
+
+def test_thousands_of_requests_at_once(mpi):
+    trace = trace_program(mpi, "many_requests.c", 1)
+    expected = Counter({(0, 0, 0, 4): 5000})
+    for first_tag, count in [(1000, 5000), (2000, 4999)]:
+        expected.update((0, 0, first_tag + i // 7 % 500, i // 50 % 5) for i in range(count))
+    assert messages(trace) == expected and not trace.info()["warnings"]
+    assert {(row["send_done_call"], row["receive_done_call"]) for row in trace.dump("messages")} \
+        == {("MPI_Waitall", "MPI_Waitall")}

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import ANNOTATION_FLAGS, BUILD, WEFT, Trace, compile_program, record, run, weft
+from harness import ANNOTATION_FLAGS, BUILD, MPIS, WEFT, Trace, compile_program, record, run, weft
 
 
 @pytest.fixture
@@ -114,6 +114,7 @@ def test_a_killed_job_keeps_its_events(mpi, victim):
     ring = mpi.compile("cli/ring.c")
     with started(WEFT, "record", "-o", "t", *mpi.launcher(2), ring, "hang") as process:
         ranks = hung_ranks(2)
+        time.sleep(0.5)
         if victim == "weft":
             process.terminate()
         else:
@@ -126,10 +127,38 @@ def test_a_killed_job_keeps_its_events(mpi, victim):
     assert re.search("2 without a partner.*complete +no", weft("check", "t").stdout, re.DOTALL)
     assert [(span["rank"], span["name"]) for span in trace.dump("spans")
             if span["unfinished"] == "1"] == [("0", "MPI_Recv"), ("1", "MPI_Recv")]
+    assert os.listdir("t") == ["trace.weft"]
+    assert any("MPI_Recv had not returned" in warning for warning in info["warnings"])
+    assert all(int(span["busy_ns"]) > 3e8 for span in trace.dump("spans")
+               if span["unfinished"] == "1")
     sends = [row for row in trace.table("dump", "messages", "--unmatched") if row["send_ns"]]
     assert sorted((row["missing"], row["sender"], row["receiver"], row["tag"], row["receive_ns"])
                   for row in sends) == [("receive", "0", "1", "98", ""),
                                         ("receive", "1", "0", "98", "")]
+
+
+@pytest.mark.parametrize("late", ["program", "rank"])
+def test_a_reader_does_not_seal_a_run_that_goes_on(annotated, late):
+    wait = "until [ -e go ]; do sleep 0.02; done"
+    inside = f"exec {WEFT} record -o t sh -c"
+    first, second = {
+        "program": [f"{inside} '{annotated}; touch ready; {wait}; {annotated}'",
+                    f"{inside} {annotated}"],
+        "rank": [f"{inside} '{annotated}; {annotated}; touch ready'",
+                 f"{wait}; {inside} {annotated}"]}[late]
+    with started(*MPIS["mpich"].launcher(1), "sh", "-c", first, ":", "-n", 1, "sh", "-c",
+                 second) as job:
+        deadline = time.monotonic() + 30
+        while not Path("ready").exists():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        time.sleep(0.3)
+        assert not Trace("t").info()["complete"]
+        Path("go").touch()
+        assert job.wait(timeout=40) == 0
+    info = Trace("t").info()
+    assert (info["complete"], info["processes"]) == (True, 3)
+    assert os.listdir("t") == ["trace.weft"]
 
 
 def test_the_program_outlives_a_killed_weft(counter):

@@ -172,10 +172,41 @@ def test_a_few_ended_threads_wait_for_room(buffers):
     assert record(build("surroundings"), "few_threads").calls() == {"before": 1, "during": 10}
 
 
-def test_a_loss_that_cannot_be_counted_makes_the_trace_incomplete(buffers):
+def test_the_events_of_many_ended_threads_are_counted_as_lost(buffers):
     trace = record(build("surroundings"), "many_threads")
     assert 10 < trace.calls()["during"] < 1000
-    assert not trace.info()["complete"]
+    info = trace.info()
+    assert not info["complete"] and info["dropped"] >= 2 * (1000 - trace.calls()["during"])
+
+
+def test_a_buffer_that_never_finds_room_is_counted_and_stretches_nothing():
+    Path("loop.c").write_text("""#include <unistd.h>
+        #include <weft/weft.h>
+        int main(void) {
+            weft_enter(weft_region("outer"));
+            for (int i = 0; i < 200000; i++) weft_mark("step");
+            usleep(500000);
+            weft_leave(weft_region("outer"));
+        }""")
+    program = compile_program(Path("loop.c").resolve(), *ANNOTATION_FLAGS)
+    trace = record("bash", "-c", f"ulimit -f 100; exec {program}", env={"WEFT_BUFFERS": "private"})
+    info = trace.info()
+    assert info["dropped"] + info["events"] + info["spans"] == 200002 and not info["complete"]
+    assert not any("killed" in warning or "reach an exit" in warning for warning in info["warnings"])
+    assert all(int(span["busy_ns"]) < 5e8 for span in trace.dump("spans"))
+
+
+def test_a_forked_child_may_leave_its_parents_region():
+    Path("forks.c").write_text("""#include <sys/wait.h>
+        #include <unistd.h>
+        #include <weft/weft.h>
+        int main(void) {
+            weft_enter(weft_region("outer"));
+            if (fork()) wait(0);
+            weft_leave(weft_region("outer"));
+        }""")
+    trace = record(compile_program(Path("forks.c").resolve(), *ANNOTATION_FLAGS))
+    assert trace.calls() == {"outer": 1} and trace.info()["warnings"] == []
 
 
 def test_full_disk(buffers):

@@ -36,7 +36,8 @@ enum weft_mpi_event_type {
 	WEFT_MPI_COMPLETE,
 	/* Stays or leaves: handle. MPI_Request_free succeeded. */
 	WEFT_MPI_FREE,
-	/* Stays or leaves: handle. MPI_Cancel was called; the completion tells the outcome. */
+	/* Stays, before the real call: handle. MPI_Cancel was called; the completion tells the
+	 * outcome. */
 	WEFT_MPI_CANCEL,
 	/* Leaves: handle, PAIR(source, tag), bytes. A matching probe turned the call's receive into
 	 * this message. */
@@ -77,13 +78,18 @@ enum weft_mpi_flags {
 	WEFT_MPI_PERSISTENT = 1 << 1,
 	/* With PERSISTENT: pairs only with its like, in the order in which they were made. */
 	WEFT_MPI_PARTITIONED = 1 << 2,
-	/* Leaving or COMPLETE: an error or a cancel, so nothing was transferred. A truncated
+	/* Leaving or COMPLETE: an error, so nothing was transferred. A truncated
 	 * receive is not void: it consumed its message. */
 	WEFT_MPI_VOID = 1 << 3,
 	/* Leaving: the call never returned, for a longjmp or an exception left it. */
 	WEFT_MPI_ABANDONED = 1 << 4,
 	/* Entering: a filter leaves the call out, but not its messages. */
 	WEFT_MPI_FILTERED = 1 << 5,
+	/* COMPLETE, PEEK: so says the status. Libraries leave that field unset at times, so it
+	 * counts only after a CANCEL. */
+	WEFT_MPI_CANCELLED = 1 << 6,
+	/* RECEIVE: the library will leave the status unset. */
+	WEFT_MPI_NO_STATUS = 1 << 7,
 };
 
 /* These stand for the library's own constants, in ranks, roots and tags. */

@@ -13,7 +13,8 @@ struct weft_work {
 	struct weft_access *access;
 	struct weft_plan *plan; /* what starting a persistent request does */
 	uint32_t peer_side;
-	bool cancelled;
+	bool cancelled; /* or so the program asked */
+	bool no_status;
 };
 
 struct weft_request {

@@ -108,6 +108,7 @@ static inline void begin_end(struct weft_transfers *transfers, struct weft_call_
 	if (WEFT_PAIR_LOW(shape->words[1]) == WEFT_MPI_NOBODY)
 		return;
 	call->work.peer_side = shape->membership->peer_side;
+	call->work.no_status = shape->flags & WEFT_MPI_NO_STATUS;
 	if (G_UNLIKELY(shape->flags & WEFT_MPI_PERSISTENT))
 		plan_end(transfers, &call->work, shape, receive);
 	else
@@ -168,6 +169,8 @@ static inline struct weft_end *apply_status(struct weft_transfers *transfers,
 {
 	struct weft_end *end = weft_post_find(&transfers->post, work->receive);
 
+	if (G_UNLIKELY(work->no_status))
+		return end;
 	if (end->channel.sender == WEFT_ANY_SENDER && WEFT_PAIR_LOW(status[0]) >= 0)
 		end->channel.sender = WEFT_ADDRESS(work->peer_side, WEFT_PAIR_LOW(status[0]));
 	if (end->channel.tag == WEFT_ANY_TAG)
@@ -188,7 +191,7 @@ static inline void take_status(struct weft_transfers *transfers, const struct we
 	struct weft_end *end = apply_status(transfers, work, status);
 
 	end->time = now;
-	if (end->channel.sender != WEFT_ANY_SENDER)
+	if (end->channel.sender != WEFT_ANY_SENDER && end->channel.tag != WEFT_ANY_TAG)
 		end->flags &= ~(uint32_t)WEFT_END_INCOMPLETE;
 	end->flags |= call->end_flags;
 }
@@ -313,7 +316,10 @@ EFFECT(on_complete)
 		if (!request)
 			continue;
 		take_status(transfers, &request->work, call, &shape->words[1], now);
-		settle(transfers, &request->work, call, shape->flags & WEFT_MPI_VOID, now);
+		settle(transfers, &request->work, call,
+		       shape->flags &
+			       (WEFT_MPI_VOID | (request->work.cancelled ? WEFT_MPI_CANCELLED : 0)),
+		       now);
 		if (!request->work.plan)
 			weft_handles_remove(&transfers->requests, request);
 	}
@@ -327,7 +333,7 @@ EFFECT(on_peek)
 
 	if (!request || !request->work.receive)
 		return;
-	request->work.cancelled = shape->flags & WEFT_MPI_VOID;
+	request->work.cancelled &= !!(shape->flags & WEFT_MPI_CANCELLED);
 	take_status(transfers, &request->work, call, &shape->words[1], now);
 	done_by(&weft_post_find(&transfers->post, request->work.receive)->calls, call);
 }

@@ -63,7 +63,7 @@ def collective(entry: str, parameters: str) -> Transfer:
 
 
 RECEIVE = "weft_mpi_enter_receive(&call, FLAGS, comm, from, tag)"
-EXCHANGE = (send(), "weft_mpi_add_receive(&call, comm, from, from_tag)")
+EXCHANGE = (send(), "weft_mpi_add_receive(&call, 0, comm, from, from_tag)")
 SEND_ONE, SEND_EACH = "send send_count send_type", "send send_counts _ send_type"
 RECEIVE_ONE = "receive receive_count receive_type"
 RECEIVE_EACH = "receive receive_counts _ receive_type"
@@ -126,11 +126,6 @@ def starts(parameters: str, count: str) -> Meaning:
                    (RETURNED, LEAVE_TRANSFER))
 
 
-def drops_request(event: str) -> Meaning:
-    return Meaning("request", (SAVE_REQUEST, ENTER),
-                   (RETURNED, f"weft_mpi_leave_request(&call, {event}, result, &saved)"))
-
-
 def made(parameters: str, origin: str = "DERIVED", word: str = "0", leave: str = LEAVE) -> Meaning:
     return on_success(parameters,
                       f"weft_mpi_comm_made(&call, *made, parent, WEFT_MPI_{origin}, {word})", leave)
@@ -147,8 +142,8 @@ def connected(origin: str) -> Meaning:
 
 
 def immediate_exchange(family: str) -> Meaning:
-    meaning = TRANSFERS[family].requesting("0")
-    return replace(meaning, before=(*meaning.before, "weft_mpi_doubt_wildcards(from, from_tag)"))
+    entry = (send(), "weft_mpi_add_immediate_receive(&call, comm, from, from_tag)")
+    return replace(TRANSFERS[family], entry=entry).requesting("0")
 
 
 PARTED = on_success("parent", "weft_mpi_comm_parted(&call, *made, parent)")
@@ -182,8 +177,10 @@ OTHERS: Dict[str, Meaning] = {
        for name, entry in (("waitsome", ENTER), ("testsome", DEFER))},
     "start": starts("requests", "1"),
     "startall": starts("count requests", "count"),
-    "cancel": drops_request("WEFT_MPI_CANCEL"),
-    "request_free": drops_request("WEFT_MPI_FREE"),
+    "cancel": Meaning("request", (ENTER, "weft_mpi_emit_handle(&call, WEFT_MPI_CANCEL, WEFT_STAY, "
+                                         "WEFT_HANDLE(weft_mpi_request_at(request)))")),
+    "request_free": Meaning("request", (SAVE_REQUEST, ENTER), (
+        RETURNED, "weft_mpi_leave_request(&call, WEFT_MPI_FREE, result, &saved)")),
 
     **{name: made("parent") for name in (
         "comm_dup", "comm_dup_with_info", "cart_create", "graph_create", "dist_graph_create",

@@ -31,26 +31,27 @@ static inline void weft_mpi_enter_receive(const struct weft_mpi_call *call, unsi
 }
 
 /* The second half of a Sendrecv, or what an MPI_Improbe turned out to be. */
-static inline void weft_mpi_add_receive(const struct weft_mpi_call *call, MPI_Comm comm, int source,
-					int tag)
+static inline void weft_mpi_add_receive(const struct weft_mpi_call *call, unsigned flags,
+					MPI_Comm comm, int source, int tag)
 {
 	weft_mpi_require_entry(call);
 	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0,
-		      WEFT_HEAD(WEFT_MPI_RECEIVE, WEFT_STAY, 0, 0, 0), WEFT_HANDLE(comm),
+		      WEFT_HEAD(WEFT_MPI_RECEIVE, WEFT_STAY, 0, flags, 0), WEFT_HANDLE(comm),
 		      weft_mpi_wanted(source, tag));
 }
 
 /* MPICH, as of 5.0, leaves the status of an MPI_Isendrecv unset, so a wildcard stays unresolved. */
-static inline void weft_mpi_doubt_wildcards(int source, int tag)
+static inline void weft_mpi_add_immediate_receive(const struct weft_mpi_call *call, MPI_Comm comm,
+						  int source, int tag)
 {
 #ifdef MPICH_NUMVERSION
+	weft_mpi_add_receive(call, WEFT_MPI_NO_STATUS, comm, source, tag);
 	if (source != MPI_PROC_NULL && (source == MPI_ANY_SOURCE || tag == MPI_ANY_TAG))
-		WEFT_MPI_COMPLAIN_ONCE("MPICH does not tell what an MPI_Isendrecv with a wildcard "
-				       "received: messages in its communicator may be unmatched or "
-				       "wrongly paired");
+		WEFT_MPI_COMPLAIN_ONCE(
+			"MPICH does not tell what an MPI_Isendrecv with a wildcard "
+			"received: the messages that it may have taken are unmatched");
 #else
-	(void)source;
-	(void)tag;
+	weft_mpi_add_receive(call, 0, comm, source, tag);
 #endif
 }
 
@@ -87,7 +88,7 @@ static inline void weft_mpi_finish_improbe(struct weft_mpi_call *call, int resul
 		return;
 	}
 	/* Its turn among other threads' receives lies within the call; the start stands for it. */
-	weft_mpi_add_receive(call, comm, source, tag);
+	weft_mpi_add_receive(call, 0, comm, source, tag);
 	weft_mpi_returned(call, true);
 	weft_mpi_leave_matched(call, true, message, status);
 }

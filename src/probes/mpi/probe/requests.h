@@ -75,11 +75,11 @@ WEFT_INLINE void weft_mpi_emit_outcome(const struct weft_mpi_call *call,
 
 WEFT_INLINE unsigned weft_mpi_completion_flags(int error, const MPI_Status *status)
 {
-	return weft_mpi_transferred(error) && !weft_mpi_status_cancelled(status) ? 0
-										 : WEFT_MPI_VOID;
+	return (weft_mpi_transferred(error) ? 0 : WEFT_MPI_VOID) |
+	       (weft_mpi_status_cancelled(status) ? WEFT_MPI_CANCELLED : 0);
 }
 
-/* Leaves a call that made, cancelled or freed `*request`, as `type` says. */
+/* Leaves a call that made or freed `*request`, as `type` says. */
 static inline void weft_mpi_leave_request(const struct weft_mpi_call *call,
 					  enum weft_mpi_event_type type, int result,
 					  const MPI_Request *request)
