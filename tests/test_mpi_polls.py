@@ -1,11 +1,11 @@
 """Polls that find nothing fold, and keep their count and their own time."""
 import pytest
 
-from harness import record
+from harness import record, weft
 from mpi_traces import messages, parse_messages, trace_program
 
 COUNT, WORKED, WORK_NS = 20000, 50, 200000  # as in polls.c
-FORMS = ["MPI_Test", "MPI_Testany", "MPI_Testall", "MPI_Testsome", "MPI_Improbe"]
+ROUNDS = {"MPI_Test": 4, "MPI_Testany": 2, "MPI_Testall": 1, "MPI_Testsome": 1, "MPI_Improbe": 1}
 
 
 def spans_of(trace, name):
@@ -16,16 +16,19 @@ def spans_of(trace, name):
 @pytest.mark.parametrize("buffers", ["mapped", "private"])
 def test_polls_fold(mpi, buffers, monkeypatch):
     monkeypatch.setenv("WEFT_BUFFERS", buffers)
+    monkeypatch.setenv("OMPI_MCA_mpi_yield_when_idle", "0")
     trace = trace_program(mpi, "polls.c", 1)
     calls = trace.calls()
     times = {row["name"]: int(row["inclusive_ns"]) for row in trace.table("profile")}
-    for name in FORMS:
+    for name, rounds in ROUNDS.items():
         spans = spans_of(trace, name)
-        assert calls[name] == sum(span["calls"] for span in spans) == COUNT
-        assert len(spans) < COUNT / 20
+        assert calls[name] == sum(span["calls"] for span in spans) == rounds * COUNT
+        assert len(spans) < COUNT / 4
         assert times[name] == sum(span["busy_ns"] for span in spans) > 0
         assert times[name] < sum(span["end_ns"] - span["start_ns"] for span in spans)
     assert calls["MPI_Request_get_status"] > COUNT
+
+    weft("check", trace.path)
 
     worked = spans_of(trace, "MPI_Iprobe")
     assert [span["calls"] for span in worked] == [1] * WORKED

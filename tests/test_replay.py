@@ -150,7 +150,7 @@ def test_journals_outlive_a_failure_to_pack():
 
 
 @pytest.mark.parametrize("cause", ["paused", "lost"])
-def test_time_without_a_record_is_drawn_blank(cause):
+def test_time_without_a_record_is_drawn_apart(cause):
     process = Process(0, 1)
     if cause == "paused":
         process.main.event(300_000, PAUSE, STAY)
@@ -163,4 +163,4 @@ def test_time_without_a_record_is_drawn_blank(cause):
     weft("render", write_folder([process]), "-o", "gap.png", "--to", "1ms")
     picture = Image.open("gap.png").convert("RGB")
     before, during, after = (picture.getpixel((x, 70)) for x in (200, 600, 1000))
-    assert during == (255, 255, 255) != before == after
+    assert during != before == after

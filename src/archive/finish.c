@@ -90,6 +90,7 @@ static void report_pairing(const struct pass *pass, struct weft_overview *overvi
 		sum.backwards += pass->counts[i].backwards;
 	}
 	overview->messages_left_out = sum.hidden;
+	overview->open_receives = sum.never_completed;
 	warn_of(pass->builder, sum.never_completed,
 		"receives that were posted but not seen to complete");
 	warn_of(pass->builder, sum.uncertain,

@@ -4,11 +4,17 @@
 
 #include <string.h>
 
+enum {
+	/* Instances wait for ever for a member that was paused or filtered. */
+	MOST_OPEN = 1 << 16
+};
+
 /* The members of one collective that have been read so far. */
 struct instance {
 	int64_t number;
 	uint32_t communicator;
 	GArray *members;
+	GList link; /* among the open ones, oldest first */
 };
 
 struct scan {
@@ -142,9 +148,12 @@ static void free_instance(void *pointer)
 	g_free(instance);
 }
 
-static void report_rest(void *key, G_GNUC_UNUSED void *value, void *scan)
+static void close_instance(const struct scan *scan, GHashTable *open, GQueue *ages,
+			   struct instance *instance)
 {
-	report_instance(scan, ((struct instance *)key)->members);
+	report_instance(scan, instance->members);
+	g_queue_unlink(ages, &instance->link);
+	g_hash_table_remove(open, instance);
 }
 
 static bool read_collectives(struct scan *scan, GError **error)
@@ -153,6 +162,7 @@ static bool read_collectives(struct scan *scan, GError **error)
 	g_autofree uint32_t *traced = g_new0(uint32_t, archive->counts[WEFT_COMMUNICATORS] + 1);
 	g_autoptr(GHashTable) open =
 		g_hash_table_new_full(hash_instance, same_instance, free_instance, NULL);
+	GQueue ages = G_QUEUE_INIT;
 	struct weft_cursor *cursor =
 		weft_cursor_open(archive, WEFT_COLLECTIVES, 0, WEFT_EARLIEST, WEFT_LATEST);
 
@@ -162,12 +172,15 @@ static bool read_collectives(struct scan *scan, GError **error)
 		if (!binds_all(archive, member))
 			continue;
 
-		struct instance wanted = {member->instance, member->communicator, NULL};
+		struct instance wanted = {.number = member->instance,
+					  .communicator = member->communicator};
 		struct instance *instance = g_hash_table_lookup(open, &wanted);
 
 		if (!instance) {
 			wanted.members = g_array_new(FALSE, FALSE, sizeof *member);
 			g_hash_table_add(open, instance = g_memdup2(&wanted, sizeof wanted));
+			instance->link.data = instance;
+			g_queue_push_tail_link(&ages, &instance->link);
 		}
 
 		struct weft_collective retimed = *member;
@@ -176,12 +189,13 @@ static bool read_collectives(struct scan *scan, GError **error)
 			scan->retime(scan->context, member->calls.post_location, member->start);
 		retimed.end = scan->retime(scan->context, member->calls.done_location, member->end);
 		if (g_array_append_val(instance->members, retimed)->len >=
-		    traced[member->communicator]) {
-			report_instance(scan, instance->members);
-			g_hash_table_remove(open, instance);
-		}
+		    traced[member->communicator])
+			close_instance(scan, open, &ages, instance);
+		else if (ages.length > MOST_OPEN)
+			close_instance(scan, open, &ages, ages.head->data);
 	}
-	g_hash_table_foreach(open, report_rest, scan);
+	while (ages.head)
+		close_instance(scan, open, &ages, ages.head->data);
 	return weft_cursor_close(cursor, error);
 }
 

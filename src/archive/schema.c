@@ -29,6 +29,7 @@ static const struct weft_column overview[] = {
 	{FIELD(message_bytes)},
 	{FIELD(unmatched_sends)},
 	{FIELD(unmatched_receives)},
+	{FIELD(open_receives)},
 	{FIELD(collectives)},
 	{FIELD(dropped)},
 	{FIELD(messages_left_out)},

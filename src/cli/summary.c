@@ -10,7 +10,9 @@
 #include <stdio.h>
 
 enum {
-	COSTLIEST_SHOWN = 5
+	COSTLIEST_SHOWN = 5,
+	/* A longer name pushes its own row aside, not all of them. */
+	WIDEST_NAME = 40,
 };
 
 char *weft_summary_command(const char *subcommand, const char *name)
@@ -40,12 +42,13 @@ static void add_costliest(GString *out, const struct weft_archive *archive)
 	for (guint i = 0; i < count; i++) {
 		names[i] = weft_display_text(
 			weft_archive_text(archive, archive->regions[row[i].region].name));
-		widest = MAX(widest, weft_display_width(names[i]));
+		if (weft_display_width(names[i]) <= WIDEST_NAME)
+			widest = MAX(widest, weft_display_width(names[i]));
 	}
 	for (guint i = 0; i < count; i++) {
 		g_string_append_printf(
 			out, "  %-11s%s%*s  %6s  %8s in %s call%s\n", i == 0 ? "costliest" : "",
-			names[i], (int)(widest - weft_display_width(names[i])), "",
+			names[i], (int)(widest - MIN(widest, weft_display_width(names[i]))), "",
 			weft_share_label((double)row[i].exclusive, row[i].lifetime).text,
 			weft_duration_label(row[i].exclusive).text,
 			weft_count_label(row[i].calls).text, plural(row[i].calls, "s"));

@@ -1,5 +1,5 @@
 add_library(weft_formats STATIC open.c)
-foreach(part accesses bridges chunks clocks communicators handles import jobs journal locations pack places replay
+foreach(part accesses bridges chunks clocks communicators handles import jobs journal locations pack places polls replay
              run shapes stack strand transfers verdict watch)
   target_sources(weft_formats PRIVATE journal/${part}.c)
 endforeach()

@@ -16,6 +16,7 @@ enum {
 	/* 64 bits of absolute ticks follow, never below the last event's. */
 	WEFT_CODE_TIME,
 	WEFT_MAX_SHAPE_WORDS = 8,
+	WEFT_MOST_FOLDS = 8, /* whose times may overlap */
 };
 
 /* An event that enters does so before its type takes effect; one that leaves, after. */

@@ -50,9 +50,10 @@ enum weft_mpi_event_type {
 	/* Stays: communicator. The head's name is now the communicator's. */
 	WEFT_MPI_COMMUNICATOR_NAME,
 	/* Enters, and is over at once: a run of polls from one site that all found nothing, with no
-	 * other event between them. No words. Its time is the first poll's start, and the next
-	 * event's delta counts from there. Three operands, which the probe raises in place, in this
-	 * order: ticks until the last poll's end, ticks inside the polls, and their number. */
+	 * other event between them but the like from other sites, whose runs then overlap. No
+	 * words. Its time is the first poll's start, and the next event's delta counts from there.
+	 * Three operands, which the probe raises in place, in this order: ticks until the last
+	 * poll's end, ticks inside the polls, and their number. */
 	WEFT_MPI_POLLS,
 	/* Stays, after the real call: new window, communicator. */
 	WEFT_MPI_WINDOW,

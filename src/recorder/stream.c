@@ -20,6 +20,7 @@ static void begin_chunk(struct weft_thread *thread)
 {
 	thread->limit = NULL;
 	thread->fold = NULL;
+	thread->folds.count = 0;
 	thread->cursor = thread->chunk->data;
 	weft_stream_forget_shapes(thread);
 }
@@ -40,6 +41,7 @@ void weft_stream_repair(struct weft_thread *thread)
 	thread->needs_time = true;
 	thread->limit = NULL;
 	thread->fold = NULL;
+	thread->folds.count = 0;
 	weft_stream_forget_shapes(thread);
 }
 

@@ -20,6 +20,16 @@ enum {
 	WEFT_FOLD_OPERANDS = 3,
 };
 
+/* The folds at the end of a chunk, with no other event after the first: see fold.h. */
+struct weft_folds {
+	unsigned count;
+	uint64_t end; /* of the latest call, in ticks */
+	struct weft_fold {
+		uint64_t head, site, start;
+		uint32_t *operands;
+	} items[WEFT_MOST_FOLDS];
+};
+
 /* A probe uses `scratch` and `mpi_state`. The rest is the recorder's. */
 struct weft_thread { /* NOLINT(*.Padding): the first gap is a page boundary */
 	/* The fields before `cursor` end a page that the kernel zeroes in a forked child. */
@@ -48,6 +58,7 @@ struct weft_thread { /* NOLINT(*.Padding): the first gap is a page boundary */
 	unsigned destructor_rounds;
 	bool mapped;     /* `chunk` lies in the .live file */
 	bool needs_time; /* `last_ticks` may be ahead of the chunk */
+	struct weft_folds folds;
 	uint64_t used_codes[WEFT_SHAPE_CODES / 64];
 
 	/* Zeroed when the thread starts, and otherwise the MPI probe's. */

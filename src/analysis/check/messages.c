@@ -93,17 +93,10 @@ static bool check_matched(struct weft_checker *checker, GError **error)
 	return weft_cursor_close(cursor, error);
 }
 
-/* A pause or a filter is no reason: it leaves out both ends of a message, or neither. In a complete
- * trace, only the warnings tell of the reasons that there are. */
+/* A pause or a filter is no reason: it leaves out both ends of a message, or neither. */
 static bool explains_unmatched(const struct weft_archive *archive)
 {
-	static const char *const reasons[] = {"not seen to complete", "whose other job"};
-
-	for (uint32_t i = 0; i < archive->counts[WEFT_WARNINGS]; i++)
-		for (size_t j = 0; j < G_N_ELEMENTS(reasons); j++)
-			if (strstr(weft_archive_text(archive, archive->warnings[i]), reasons[j]))
-				return true;
-	return !archive->overview->complete;
+	return !archive->overview->complete || archive->overview->open_receives > 0;
 }
 
 static bool check_unmatched(struct weft_checker *checker, enum weft_table table, int64_t *count,

@@ -88,6 +88,8 @@ static bool finish(struct import *import, struct weft_builder *builder, GError *
 				      .clock_error_ns = import->clocks.error_ns,
 				      .dropped = import->replay.dropped};
 
+	if (import->traced->len == 0 && first->filters[WEFT_FILTER_RANKS])
+		weft_builder_warn(builder, "none of the run's ranks is in the list to record");
 	facts.complete = weft_verdict_give(&import->replay, import->journals, import->missing) &&
 			 import->traced->len > 0;
 	return weft_builder_finish(builder, facts, error);

@@ -2,10 +2,10 @@
 
 #include "formats/journal/clocks.h"
 #include "formats/journal/locations.h"
+#include "formats/journal/polls.h"
 #include "formats/journal/shapes.h"
 #include "formats/journal/stack.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Room for the longest record, so that one cut short can be read before it is found wanting. */
@@ -130,19 +130,47 @@ static const uint32_t *take_record(struct weft_strand *strand, const uint32_t *n
 	return next + 1 + 2 * words;
 }
 
-static void add_polls(struct weft_strand *strand, uint32_t place, const uint32_t *operands)
+static inline const struct weft_shape *shape_at(const struct weft_strand *strand,
+						const uint32_t *next)
 {
-	const struct weft_host_clock *clock = strand->process->journal->clock;
-	int64_t start = strand->now;
+	uint32_t code = *next >> WEFT_DELTA_BITS;
 
-	strand->now = MAX(start, weft_host_clock_time(clock, strand->ticks + operands[0]));
+	return G_LIKELY(code < WEFT_SHAPE_CODES &&
+			strand->shapes[code].action != WEFT_ACTION_UNDEFINED)
+		       ? &strand->shapes[code]
+		       : NULL;
+}
 
-	/* A kill may have come between the updates of the operands. */
-	uint32_t between = operands[0] - MIN(operands[0], operands[1]);
-	int64_t idle = MIN(llround(between * clock->scale), strand->now - start);
+static inline uint64_t ticks_at(const struct weft_strand *strand, const uint32_t *next)
+{
+	return strand->ticks + (*next & ((1U << WEFT_DELTA_BITS) - 1));
+}
 
-	weft_track_add_folded(&strand->stack.track, start, strand->now, place, MAX(operands[2], 1),
-			      idle);
+/* Takes the polls at `next`, whose time is the strand's, and those that overlap them. Returns as
+ * take_record() does. */
+static G_GNUC_NO_INLINE const uint32_t *take_polls(struct weft_strand *strand, const uint32_t *next)
+{
+	struct weft_polls polls = {0};
+
+	while (next && next < strand->end) {
+		const struct weft_shape *shape = shape_at(strand, next);
+
+		if (!shape) {
+			next = take_record(strand, next);
+			continue;
+		}
+
+		uint64_t ticks = polls.count ? ticks_at(strand, next) : strand->ticks;
+
+		if (shape->action != WEFT_ACTION_POLLS ||
+		    !weft_polls_add(&polls, ticks, shape->place, next + 1))
+			break;
+		strand->ticks = ticks;
+		next += 1 + shape->operands;
+	}
+	strand->now = weft_polls_write(&polls, strand->process->journal->clock,
+				       &strand->stack.track, strand->now);
+	return next;
 }
 
 /* By branches, which are predicted: an addition would make each event wait for the last one's
@@ -162,20 +190,17 @@ static bool replay_chunk(struct weft_strand *strand, int64_t limit, int64_t *lat
 {
 	const struct weft_host_clock *clock = strand->process->journal->clock;
 	const uint32_t *next = strand->next, *end = strand->end;
-	const struct weft_shape *shapes = strand->shapes;
 
 	while (next < end) {
-		uint32_t code = *next >> WEFT_DELTA_BITS;
-		const struct weft_shape *shape = &shapes[code % WEFT_SHAPE_CODES];
+		const struct weft_shape *shape = shape_at(strand, next);
 
-		if (G_UNLIKELY(code >= WEFT_SHAPE_CODES ||
-			       shape->action == WEFT_ACTION_UNDEFINED)) {
+		if (G_UNLIKELY(!shape)) {
 			if (!(next = take_record(strand, next)))
 				break;
 			continue;
 		}
 
-		uint64_t ticks = strand->ticks + (*next & ((1U << WEFT_DELTA_BITS) - 1));
+		uint64_t ticks = ticks_at(strand, next);
 		int64_t now = MAX(strand->now, weft_host_clock_time(clock, ticks));
 
 		if (G_UNLIKELY(now > limit)) {
@@ -185,16 +210,19 @@ static bool replay_chunk(struct weft_strand *strand, int64_t limit, int64_t *lat
 		}
 		strand->ticks = ticks;
 		strand->now = now;
-		if (shape->action == WEFT_ACTION_ENTER)
+		if (shape->action == WEFT_ACTION_ENTER) {
 			weft_stack_step(&strand->stack, WEFT_ENTER, shape, next + 1, now);
-		else if (G_LIKELY(shape->action == WEFT_ACTION_LEAVE))
+		} else if (G_LIKELY(shape->action == WEFT_ACTION_LEAVE)) {
 			weft_stack_step(&strand->stack, WEFT_LEAVE, shape, next + 1, now);
-		else if (shape->action == WEFT_ACTION_STAY)
+		} else if (shape->action == WEFT_ACTION_STAY) {
 			weft_stack_step(&strand->stack, WEFT_STAY, shape, next + 1, now);
-		else if (shape->action == WEFT_ACTION_POLLS)
-			add_polls(strand, shape->place, next + 1);
-		else
+		} else if (shape->action == WEFT_ACTION_NOTE) {
 			weft_stack_note(&strand->stack, shape, next + 1, now);
+		} else {
+			if (!(next = take_polls(strand, next)))
+				break;
+			continue;
+		}
 		next = skip_event(next, shape->operands);
 	}
 	if (next != end)

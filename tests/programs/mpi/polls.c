@@ -1,4 +1,5 @@
-/* Polls in vain: COUNT times in every form back to back, and then with work in between. */
+/* Polls in vain: COUNT times in every form back to back, then with work in between, and then from
+ * three sites in turn. */
 #include "check.h"
 
 #include <time.h>
@@ -39,6 +40,11 @@ int main(int argc, char **argv)
 	IN_VAIN(COUNT, , MPI_Request_get_status(request, &found, &status))
 	IN_VAIN(COUNT, , MPI_Improbe(0, TAG + 1, world, &found, &message, &status))
 	IN_VAIN(WORKED, work(), MPI_Iprobe(0, TAG + 1, world, &found, &status))
+	for (int turn = 0; turn < COUNT; turn++) {
+		IN_VAIN(1, , MPI_Testany(1, &request, &index, &found, &status))
+		IN_VAIN(2, , MPI_Test(&request, &found, &status))
+		IN_VAIN(1, , MPI_Test(&request, &found, MPI_STATUS_IGNORE))
+	}
 	MPI_Pcontrol(0);
 	IN_VAIN(COUNT, , MPI_Test(&request, &found, &status))
 	MPI_Pcontrol(1);
