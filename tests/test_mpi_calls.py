@@ -113,6 +113,19 @@ def test_weak_mpi_initialized_hears_no_until_there_is_mpi(mpi):
     assert record(*mpi.launcher(1), program, library_of(mpi)).output == "0\n0\n1\n"
 
 
+@pytest.mark.parametrize("loading", ["at the start", "later"])
+def test_a_weak_reference_finds_only_what_the_library_has(loading):
+    mpi = MPIS["openmpi"]
+    if loading == "later":
+        plug_in = shared_object("newer.c", "-Wl,-z,now", compiler=mpi.command("mpicc"))
+        command = ["/usr/bin/python3", "-c", f"import ctypes; ctypes.CDLL('{plug_in}').main()"]
+    else:
+        command = [mpi.compile("mpi/newer.c", "-Wl,-z,now")]
+    trace = record(*mpi.launcher(1), *command)
+    assert trace.output == run(*mpi.launcher(1), *command).stdout == "has 1, lacks 1\n"
+    assert trace.calls()["MPI_Barrier"] == 1
+
+
 def test_a_function_that_no_library_has_fails_with_a_reason():
     script = "import ctypes; print(ctypes.CDLL(None).MPI_Finalize())"
     trace = record("/usr/bin/python3", "-c", script)

@@ -193,7 +193,7 @@ static inline void take_status(struct weft_transfers *transfers, const struct we
 	end->time = now;
 	if (end->channel.sender != WEFT_ANY_SENDER && end->channel.tag != WEFT_ANY_TAG)
 		end->flags &= ~(uint32_t)WEFT_END_INCOMPLETE;
-	end->flags |= call->end_flags;
+	end->flags = (end->flags & ~(uint32_t)WEFT_END_HIDDEN) | call->end_flags;
 }
 
 /* `call` is the one that completed it, or NULL. */

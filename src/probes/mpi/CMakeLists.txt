@@ -43,7 +43,7 @@ function(weft_add_mpi_probe target header definitions)
   install(TARGETS ${target} DESTINATION lib/weft)
 endfunction()
 
-add_library(weft-mpi SHARED shim/entries.S shim/bind.c shim/choose.c shim/lookup.c)
+add_library(weft-mpi SHARED shim/entries.S shim/bind.c shim/choose.c shim/lookup.c shim/weak.c)
 target_link_libraries(weft-mpi PRIVATE weft_recorder Threads::Threads ${CMAKE_DL_LIBS})
 install(TARGETS weft-mpi DESTINATION lib/weft)
 

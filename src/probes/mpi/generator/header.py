@@ -12,7 +12,8 @@ UNRECORDED = re.compile(r"MPI_(Wtime|Wtick|T_\w+)"
 
 ATTRIBUTE = re.compile(r"__attribute__\s*(?=\()")
 STRING = re.compile(r'"(?:\\.|[^"\\])*"')
-PROTOTYPE = re.compile(r"(?:extern )?(\w+) (MPIX?_[A-Z][A-Za-z0-9]*[a-z_]\w*) ?\(([^()]*)\)")
+PROTOTYPE = re.compile(r"(?:extern )?(\w+ ?\*?) ?\b(MPIX?_[A-Z][A-Za-z0-9]*[a-z_]\w*) ?"
+                       r"\(([^()]*)\)")
 PARAMETER = re.compile(r"((?:const )?\w+(?: const)?[ *]*(?:const\b[ *]*)*)\w* ?((?:\[\w*\] ?)*)")
 
 
@@ -74,7 +75,7 @@ def parse_functions(code: str) -> List[Function]:
         if not match or match[2].isupper() or UNRECORDED.fullmatch(match[2]):
             continue
         returns, name, parameters = match.groups()
-        functions[name] = Function(name, returns, tuple(
+        functions[name] = Function(name, returns.strip(), tuple(
             parse_parameter(name, text) for text in parameters.split(",")
             if text.strip() not in ("", "void", "...")))
     return [functions[name] for name in sorted(functions)]

@@ -5,6 +5,7 @@
 #include "probes/mpi/binding.h"
 #include "probes/mpi/shim/choose.h"
 #include "probes/mpi/shim/lookup.h"
+#include "probes/mpi/shim/weak.h"
 #include "recorder/recorder.h"
 
 #include <dlfcn.h>
@@ -164,7 +165,11 @@ static bool libraries_started;
 /* A preloaded object's constructors follow those of the program's libraries. */
 __attribute__((constructor)) static void note_start(void)
 {
+	int saved_errno = errno;
+
 	libraries_started = true;
+	weft_shim_clear_weak_references();
+	errno = saved_errno;
 }
 
 /* Open MPI's C++ library asks whether MPI runs as it loads, in every program that links it. */
@@ -183,6 +188,8 @@ weft_mpi_code weft_shim_bind(_Atomic weft_mpi_code *slot, const void *caller)
 	weft_mpi_code target;
 
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+
+	weft_shim_clear_weak_references();
 
 	void *definition = weft_shim_lookup(entry.symbol, caller);
 

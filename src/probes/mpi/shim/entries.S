@@ -110,15 +110,22 @@ unbound:
 	.cfi_endproc
 	.size unbound, . - unbound
 
+.macro hidden_label name
+	.globl \name
+	.hidden \name
+\name:
+.endm
+
+	hidden_label weft_shim_entries
 	.data
 	.balign 8
-	.globl weft_shim_slots
-	.hidden weft_shim_slots
-weft_shim_slots:
+	hidden_label weft_shim_slots
 
 #define FUNCTION(name) define_entry name, 0; define_entry P##name, 1
 #define FORTRAN(symbol, name, index) define_entry symbol, index
 #define PROBE(...)
 #include "catalog.inc"
+
+	hidden_label weft_shim_entries_end
 
 	.section .note.GNU-stack, "", %progbits

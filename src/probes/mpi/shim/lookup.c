@@ -41,18 +41,33 @@ void *weft_shim_open_holder(const void *address)
 	return open_loaded(map->l_name);
 }
 
-/* Looks in an object and its dependencies, and closes the handle. */
+/* Looks in an object and its dependencies. */
+static void *lookup_in(void *handle, const char *name)
+{
+	void *address = dlsym(handle, name);
+
+	return address && weft_shim_file_of(address) != weft_shim_file_of(&loads_without_mpi)
+		       ? address
+		       : NULL;
+}
+
+/* The same, and closes the handle. */
 static void *lookup_through(void *handle, const char *name)
 {
 	if (!handle)
 		return NULL;
 
-	void *address = dlsym(handle, name);
+	void *address = lookup_in(handle, name);
 
-	if (address && weft_shim_file_of(address) == weft_shim_file_of(&loads_without_mpi))
-		address = NULL;
 	dlclose(handle);
 	return address;
+}
+
+void *weft_shim_lookup_for(void *handle, const char *name)
+{
+	void *address = dlsym(RTLD_NEXT, name);
+
+	return address ? address : lookup_in(handle, name);
 }
 
 static int copy_object(struct dl_phdr_info *info, size_t size, void *data)

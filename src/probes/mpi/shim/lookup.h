@@ -5,6 +5,9 @@
  * defines it stays loaded from then on. */
 void *weft_shim_lookup(const char *name, const void *caller);
 
+/* The same for the object of a dlopen handle, as the loader would have looked. */
+void *weft_shim_lookup_for(void *handle, const char *name);
+
 /* The file of the object that holds `address`, or NULL. The loader owns the text. */
 const char *weft_shim_file_of(const void *address);
 
