@@ -3,6 +3,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -58,11 +59,13 @@ class Mpi:
 
     def compile(self, source, *flags):
         wrapper = {".c": "mpicc", ".cpp": "mpicxx"}.get(Path(source).suffix, "mpif90")
-        search = [f"-Wl,-rpath,{self.prefix}/lib"] if self.prefix else []
-        return compile_program(source, *flags, *search, compiler=self.command(wrapper))
+        return compile_program(source, *flags, compiler=self.command(wrapper))
 
     def launcher(self, ranks):
         return [self.command("mpirun"), "-n", str(ranks)]
+
+    def major_version(self):
+        return int(re.search(r"(\d+)\.\d", run(self.command("mpirun"), "--version").stdout)[1])
 
     def python(self):
         """The interpreter whose mpi4py uses this MPI, if there is one."""

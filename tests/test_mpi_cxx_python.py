@@ -25,5 +25,6 @@ def test_mpi4py_buffers_and_pickles(mpi):
     assert trace.info()["complete"]
     assert messages(trace) == parse_messages(trace.output)
     assert {row["communicator_name"] for row in trace.dump("messages")} == {"python"}
-    assert sorted((row["instance"], row["name"]) for row in trace.dump("collectives")) == [
+    assert sorted((row["instance"], row["name"].removesuffix("_c"))
+                  for row in trace.dump("collectives")) == [
         ("0", "MPI_Allgather")] * 2 + [("1", "MPI_Allgatherv")] * 2

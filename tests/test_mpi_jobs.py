@@ -5,10 +5,12 @@ from itertools import product
 import pytest
 
 from harness import record, run
-from mpi_traces import is_mpi4, messages, trace_program
+from mpi_traces import messages, trace_program
 
 # Open MPI joins jobs only over a network.
 LOOPBACK = {"OMPI_MCA_btl": "self,vader,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
+# MPICH does so only over libfabric, which Debian's lacks.
+LIBFABRIC = {"MPIR_CVAR_CH4_NETMOD": "ofi", "FI_PROVIDER": "tcp", "FI_TCP_IFACE": "lo"}
 UCX_REFUSALS = ["Error in spawn call", "not supported with ucx netmod"]
 
 
@@ -47,11 +49,11 @@ def barriers(trace):
 
 def trace_dynamic_processes(mpi, source, ranks):
     command = *mpi.launcher(ranks), mpi.compile(f"mpi/jobs/{source}")
-    if mpi.name == "mpich":
+    if mpi.name == "mpich" and not mpi.prefix:
         errors = run(*command, status=None).stderr
         if any(refusal in errors for refusal in UCX_REFUSALS):
-            pytest.skip("even untraced, this MPICH cannot spawn or connect: it is built on UCX")
-    return record(*command, env=LOOPBACK)
+            pytest.skip("even untraced, Debian's MPICH cannot spawn or connect: it has only UCX")
+    return record(*command, env=LOOPBACK if mpi.name == "openmpi" else LIBFABRIC)
 
 
 def test_spawn_and_spawn_multiple(mpi):
@@ -79,7 +81,7 @@ def test_several_programs_in_one_launch(mpi):
 
 
 def test_communicators_from_the_groups_of_sessions(mpi):
-    if not is_mpi4(mpi) and not mpi.prefix:
+    if mpi.name == "openmpi" and mpi.major_version() < 5:
         pytest.skip("Open MPI 4 has no Sessions")
     trace = trace_program(mpi, "jobs/from_groups.c", 3)
     world = job(0, 3)
