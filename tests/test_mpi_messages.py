@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from harness import MPIS, PROGRAMS, ROOT, record, run
+from harness import MPIS, PROGRAMS, ROOT, record, run, weft
 from mpi_traces import is_mpi4, messages, parse_messages, trace_program
 
 # Program: ranks, messages as sender>receiver:tag:bytes[*times], calls.
@@ -133,3 +133,10 @@ def test_thousands_of_requests_at_once(mpi):
     assert messages(trace) == expected and not trace.info()["warnings"]
     assert {(row["send_done_call"], row["receive_done_call"]) for row in trace.dump("messages")} \
         == {("MPI_Waitall", "MPI_Waitall")}
+
+
+def test_threads_that_share_a_channel(mpi):
+    trace = trace_program(mpi, "shared_channel.c", 2)
+    assert messages(trace) == Counter((0, 1, 0, (thread + i) % 7 + 1)
+                                      for thread in range(4) for i in range(3000))
+    weft("check", trace.path)

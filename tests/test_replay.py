@@ -164,3 +164,28 @@ def test_time_without_a_record_is_drawn_apart(cause):
     picture = Image.open("gap.png").convert("RGB")
     before, during, after = (picture.getpixel((x, 70)) for x in (200, 600, 1000))
     assert during != before == after
+
+
+def test_a_send_that_another_thread_overtook_pairs_by_size():
+    sender, receiver = Process(0, 2), Process(1, 2)
+    sender.thread().send(100, 900, 1, size=16)
+    for time in (200, 300):
+        sender.main.send(time, time + 10, 1)
+        receiver.main.receive(time, time + 50, 0)
+    receiver.main.receive(400, 950, 0, size=16)
+    trace = Trace(write_folder([sender, receiver]))
+    assert times(trace) == [(100, 950), (200, 250), (300, 350)]
+    assert trace.info()["warnings"] == [
+        "messages that threads raced for, paired by size and time: 2"]
+
+
+def test_a_receive_that_was_long_overtaken_takes_a_later_send():
+    sender, receiver = Process(0, 2), Process(1, 2)
+    receiver.thread().receive(100, 900_000, 0)
+    for number in range(1000):
+        sender.main.send(200 + number * 10, 205 + number * 10, 1)
+        receiver.main.receive(20_000 + number * 10, 20_005 + number * 10, 0)
+    sender.main.send(800_000, 800_010, 1)
+    pairs = times(Trace(write_folder([sender, receiver])))
+    assert len(pairs) == 1001 and pairs[-1] == (800_000, 900_000)
+    assert all(sent < received for sent, received in pairs)

@@ -23,7 +23,11 @@ enum weft_end_flags {
 	WEFT_END_HIDDEN = 4,     /* takes its turn, but the message is left out */
 	WEFT_END_INCOMPLETE = 8, /* a receive that was not seen to complete; may keep wildcards */
 	WEFT_END_UNCERTAIN = 16, /* its place in the order is unknown, so it is not paired */
-	/* The builder's own: */
+	/* Its process has several threads, whose calls may reach MPI in another order than they
+	 * began. */
+	WEFT_END_THREADED = 128,
+	WEFT_END_UNSIZED = 256, /* a receive whose bytes need not be its send's */
+				/* The builder's own: */
 	WEFT_END_PENDING = 32,
 	WEFT_END_LATE = 64, /* stands in for the end that is at offset `bytes` of the spool */
 };

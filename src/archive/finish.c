@@ -87,6 +87,7 @@ static void report_pairing(const struct pass *pass, struct weft_overview *overvi
 		sum.hidden += pass->counts[i].hidden;
 		sum.never_completed += pass->counts[i].never_completed;
 		sum.uncertain += pass->counts[i].uncertain;
+		sum.raced += pass->counts[i].raced;
 		sum.backwards += pass->counts[i].backwards;
 	}
 	overview->messages_left_out = sum.hidden;
@@ -95,6 +96,9 @@ static void report_pairing(const struct pass *pass, struct weft_overview *overvi
 		"receives that were posted but not seen to complete");
 	warn_of(pass->builder, sum.uncertain,
 		"sends and receives left unmatched because their order is not known");
+	overview->raced_messages = sum.raced;
+	warn_of(pass->builder, sum.raced,
+		"messages that threads raced for, paired by size and time");
 	warn_of(pass->builder, sum.backwards,
 		"messages that seem to arrive before they were sent, since clocks differ");
 }

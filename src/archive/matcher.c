@@ -1,12 +1,14 @@
 #include "archive/matcher.h"
 
 #include "archive/message_writer.h"
+#include "archive/races.h"
 
 #include <string.h>
 
 enum {
 	RECENT = 1024,
-	LEAST_TO_SWEEP = 4096
+	LEAST_TO_SWEEP = 4096,
+	MOST_OVERTAKEN = 4096,
 };
 
 struct waiting {
@@ -14,12 +16,17 @@ struct waiting {
 	struct waiting *next;
 };
 
-/* The ends that wait on a channel: all sends, or all receives. */
+struct line {
+	struct waiting *first, *last;
+};
+
+/* The ends that wait on a channel. Only where threads race are there both sends and receives. */
 struct queue {
 	struct weft_channel channel;
 	/* A receive with these wildcards took some message, and it is not known which. */
 	bool in_doubt;
-	struct waiting *first, *last;
+	struct line lines[2]; /* sends, receives */
+	struct weft_races races;
 };
 
 struct matcher {
@@ -51,18 +58,24 @@ static inline gboolean same_channel(const void *a, const void *b)
 	return memcmp(a, b, sizeof(struct weft_channel)) == 0;
 }
 
-static gboolean is_idle(void *key, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *context)
-{
-	const struct queue *queue = key;
+static void release_pairs(struct matcher *matcher, struct queue *queue,
+			  const struct weft_pair *coming);
 
-	return !queue->first && !queue->in_doubt;
+static gboolean drop_if_idle(void *key, G_GNUC_UNUSED void *value, void *matcher)
+{
+	struct queue *queue = key;
+
+	if (queue->lines[0].first || queue->lines[1].first || queue->in_doubt)
+		return false;
+	release_pairs(matcher, queue, NULL);
+	return true;
 }
 
 static struct queue *add_queue(struct matcher *matcher, const struct weft_channel *channel)
 {
 	/* A program that numbers its tags opens channels without end. */
 	if (g_hash_table_size(matcher->queues) >= matcher->sweep_at) {
-		g_hash_table_foreach_remove(matcher->queues, is_idle, NULL);
+		g_hash_table_foreach_remove(matcher->queues, drop_if_idle, matcher);
 		memset(matcher->recent, 0, sizeof matcher->recent);
 		matcher->sweep_at = LEAST_TO_SWEEP + 2 * g_hash_table_size(matcher->queues);
 	}
@@ -182,21 +195,84 @@ static bool set_aside(struct matcher *matcher, const struct weft_end *end)
 	return false;
 }
 
+static void release_pairs(struct matcher *matcher, struct queue *queue,
+			  const struct weft_pair *coming)
+{
+	for (struct weft_pair each; weft_races_release(&queue->races, coming, &each);)
+		pair(matcher, &each.send, &each.receive);
+}
+
+static uint32_t host_of(const struct matcher *matcher, const struct weft_end *end)
+{
+	uint32_t location = end->calls.post_location;
+
+	while (location != WEFT_NONE &&
+	       matcher->draft->locations[location].kind != WEFT_LOCATION_HOST)
+		location = matcher->draft->locations[location].parent;
+	return location;
+}
+
+static bool fit(const struct weft_end *a, const struct weft_end *b)
+{
+	return a->bytes == b->bytes ||
+	       (a->flags | b->flags) & (WEFT_END_UNSIZED | WEFT_END_INCOMPLETE);
+}
+
+static inline void leave_line(struct matcher *matcher, struct line *line, struct waiting *before,
+			      struct waiting *waiting)
+{
+	*(before ? &before->next : &line->first) = waiting->next;
+	if (before && !waiting->next)
+		line->last = before;
+	waiting->next = matcher->spare;
+	matcher->spare = waiting;
+}
+
+/* Where the order is well defined, the first end of the same size is simply the first. Returns
+ * whether there was one. */
+static G_GNUC_NO_INLINE bool pair_among_threads(struct matcher *matcher, struct queue *queue,
+						const struct weft_end *end)
+{
+	bool receive = end->flags & WEFT_END_RECEIVE;
+	struct line *line = &queue->lines[!receive];
+	struct waiting *before = NULL, *other = line->first;
+
+	for (int skipped = 0; !fit(end, &other->end); before = other, other = other->next)
+		if (!other->next || ++skipped == MOST_OVERTAKEN)
+			return false;
+
+	struct weft_pair found = {receive ? other->end : *end, receive ? *end : other->end};
+	bool raced = before;
+
+	leave_line(matcher, line, before, other);
+	/* Only one clock can tell that a receive ended too early. */
+	if (found.receive.flags & WEFT_END_THREADED &&
+	    !(found.receive.flags & WEFT_END_INCOMPLETE) &&
+	    host_of(matcher, &found.send) == host_of(matcher, &found.receive)) {
+		release_pairs(matcher, queue, &found);
+		raced |= weft_races_add(&queue->races, &found);
+	} else {
+		pair(matcher, &found.send, &found.receive);
+	}
+	matcher->counts->raced += raced;
+	return true;
+}
+
 static inline void take_turn(struct matcher *matcher, const struct weft_end *end)
 {
+	bool receive = end->flags & WEFT_END_RECEIVE;
 	struct queue *queue = find_queue(matcher, &end->channel);
-	struct waiting *other = queue->first;
+	struct waiting *other = queue->lines[!receive].first;
 
-	if (other && (other->end.flags ^ end->flags) & WEFT_END_RECEIVE) {
-		bool receive = end->flags & WEFT_END_RECEIVE;
-
+	if (other && G_LIKELY(!((other->end.flags | end->flags) & WEFT_END_THREADED))) {
 		pair(matcher, receive ? &other->end : end, receive ? end : &other->end);
-		queue->first = other->next;
-		other->next = matcher->spare;
-		matcher->spare = other;
+		leave_line(matcher, &queue->lines[!receive], NULL, other);
 		return;
 	}
+	if (other && pair_among_threads(matcher, queue, end))
+		return;
 
+	struct line *line = &queue->lines[receive];
 	struct waiting *waiting = matcher->spare;
 
 	if (waiting)
@@ -205,8 +281,8 @@ static inline void take_turn(struct matcher *matcher, const struct weft_end *end
 		waiting = g_new(struct waiting, 1);
 	waiting->end = *end;
 	waiting->next = NULL;
-	*(other ? &queue->last->next : &queue->first) = waiting;
-	queue->last = waiting;
+	*(line->first ? &line->last->next : &line->first) = waiting;
+	line->last = waiting;
 }
 
 static void take_ends(void *context, const struct weft_end *ends, uint32_t count)
@@ -232,9 +308,12 @@ static void empty_queue(void *key, G_GNUC_UNUSED void *value, void *context)
 {
 	struct queue *queue = key;
 
-	for (const struct waiting *waiting = queue->first; waiting; waiting = waiting->next)
-		write_unmatched(context, &waiting->end);
-	free_list(queue->first);
+	release_pairs(context, queue, NULL);
+	for (const struct line *line = queue->lines; line < queue->lines + 2; line++) {
+		for (const struct waiting *waiting = line->first; waiting; waiting = waiting->next)
+			write_unmatched(context, &waiting->end);
+		free_list(line->first);
+	}
 }
 
 bool weft_match(const struct weft_spool *spool, uint32_t part, const struct weft_archive *draft,

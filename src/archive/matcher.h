@@ -9,6 +9,7 @@ struct weft_match_counts {
 	int64_t hidden;
 	int64_t never_completed;
 	int64_t uncertain;
+	int64_t raced;
 	int64_t backwards;
 };
 

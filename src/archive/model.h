@@ -26,9 +26,10 @@ struct weft_overview {
 	int64_t message_bytes;
 	int64_t unmatched_sends;
 	int64_t unmatched_receives;
-	int64_t open_receives; /* posted, but not seen to complete */
-	int64_t collectives;   /* one for each member's call */
-	int64_t dropped;       /* records that the recorder could not keep */
+	int64_t open_receives;  /* posted, but not seen to complete */
+	int64_t raced_messages; /* paired by size and time, since threads left their order open */
+	int64_t collectives;    /* one for each member's call */
+	int64_t dropped;        /* records that the recorder could not keep */
 	/* Messages and their ends that a pause or a filter of ranks left out. */
 	int64_t messages_left_out;
 	/* How far a time on one host may be off against the first host's clock: 0 where there is

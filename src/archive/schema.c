@@ -30,6 +30,7 @@ static const struct weft_column overview[] = {
 	{FIELD(unmatched_sends)},
 	{FIELD(unmatched_receives)},
 	{FIELD(open_receives)},
+	{FIELD(raced_messages)},
 	{FIELD(collectives)},
 	{FIELD(dropped)},
 	{FIELD(messages_left_out)},

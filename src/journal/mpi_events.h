@@ -91,6 +91,8 @@ enum weft_mpi_flags {
 	WEFT_MPI_CANCELLED = 1 << 6,
 	/* RECEIVE: the library will leave the status unset. */
 	WEFT_MPI_NO_STATUS = 1 << 7,
+	/* STATUS, COMPLETE: the message did not fit, so the bytes may be fewer than were sent. */
+	WEFT_MPI_TRUNCATED = 1 << 8,
 };
 
 /* These stand for the library's own constants, in ranks, roots and tags. */

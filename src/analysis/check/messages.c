@@ -81,7 +81,8 @@ static bool check_matched(struct weft_checker *checker, GError **error)
 	g_autoptr(GHashTable) channels =
 		g_hash_table_new_full(hash_channel, same_channel, g_free, NULL);
 	struct weft_cursor *cursor = weft_checker_open(checker, WEFT_MESSAGES, 0);
-	bool ordered = !has_partitioned_sends(checker->archive);
+	bool ordered = !has_partitioned_sends(checker->archive) &&
+		       checker->archive->overview->raced_messages == 0;
 
 	for (const struct weft_message *message; (message = weft_cursor_next(cursor));) {
 		checker->counted.messages++;

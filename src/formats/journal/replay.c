@@ -74,6 +74,7 @@ bool weft_replay_process(struct weft_replay *replay, struct weft_journal *journa
 	weft_transfers_init(&process.transfers, replay->builder,
 			    weft_memberships_open(replay->registry, journal->job, journal->location,
 						  weft_journal_start(journal)));
+	process.transfers.threading = journal->threads->len > 1 ? WEFT_END_THREADED : 0;
 
 	bool done = weft_chunk_files_open(&process.files, journal->stem, error) &&
 		    merge_threads(&process, strands, error);

@@ -51,7 +51,7 @@ static inline struct weft_end *post_end(struct weft_transfers *transfers, struct
 
 	end->time = now;
 	end->calls = posted_by(call);
-	end->flags |= transfers->doubt | (receive ? 0 : call->end_flags);
+	end->flags |= transfers->doubt | transfers->threading | (receive ? 0 : call->end_flags);
 	return end;
 }
 
@@ -94,11 +94,13 @@ static G_GNUC_NO_INLINE void plan_end(struct weft_transfers *transfers, struct w
 	struct weft_plan plan = {0};
 
 	describe_end(&plan.end, shape, receive);
-	if (shape->flags & WEFT_MPI_PARTITIONED)
+	if (shape->flags & WEFT_MPI_PARTITIONED) {
+		plan.end.flags |= WEFT_END_UNSIZED;
 		plan.end.channel.lane =
 			1 + weft_memberships_occurrence(&transfers->memberships,
 							shape->membership->identity + receive,
 							shape->words[1]);
+	}
 	make_plan(work, plan);
 }
 
@@ -165,10 +167,13 @@ static void start(struct weft_transfers *transfers, struct weft_work *work,
 
 /* `status` is two words of a shape. Only what the receive left open is taken from it. */
 static inline struct weft_end *apply_status(struct weft_transfers *transfers,
-					    const struct weft_work *work, const uint64_t *status)
+					    const struct weft_work *work, uint32_t flags,
+					    const uint64_t *status)
 {
 	struct weft_end *end = weft_post_find(&transfers->post, work->receive);
 
+	if (G_UNLIKELY(work->no_status || flags & WEFT_MPI_TRUNCATED))
+		end->flags |= WEFT_END_UNSIZED;
 	if (G_UNLIKELY(work->no_status))
 		return end;
 	if (end->channel.sender == WEFT_ANY_SENDER && WEFT_PAIR_LOW(status[0]) >= 0)
@@ -180,15 +185,15 @@ static inline struct weft_end *apply_status(struct weft_transfers *transfers,
 }
 
 static inline void take_status(struct weft_transfers *transfers, const struct weft_work *work,
-			       const struct weft_call_state *call, const uint64_t *status,
-			       int64_t now)
+			       const struct weft_call_state *call, uint32_t flags,
+			       const uint64_t *status, int64_t now)
 {
 	if (G_UNLIKELY(work->access))
 		weft_access_moved(work->access, status[1]);
 	if (!work->receive)
 		return;
 
-	struct weft_end *end = apply_status(transfers, work, status);
+	struct weft_end *end = apply_status(transfers, work, flags, status);
 
 	end->time = now;
 	if (end->channel.sender != WEFT_ANY_SENDER && end->channel.tag != WEFT_ANY_TAG)
@@ -295,7 +300,7 @@ EFFECT(on_collective)
 
 EFFECT(on_status)
 {
-	take_status(transfers, &call->work, call, shape->words, now);
+	take_status(transfers, &call->work, call, shape->flags, shape->words, now);
 }
 
 EFFECT(on_request)
@@ -315,7 +320,7 @@ EFFECT(on_complete)
 
 		if (!request)
 			continue;
-		take_status(transfers, &request->work, call, &shape->words[1], now);
+		take_status(transfers, &request->work, call, shape->flags, &shape->words[1], now);
 		settle(transfers, &request->work, call,
 		       shape->flags &
 			       (WEFT_MPI_VOID | (request->work.cancelled ? WEFT_MPI_CANCELLED : 0)),
@@ -334,7 +339,7 @@ EFFECT(on_peek)
 	if (!request || !request->work.receive)
 		return;
 	request->work.cancelled &= !!(shape->flags & WEFT_MPI_CANCELLED);
-	take_status(transfers, &request->work, call, &shape->words[1], now);
+	take_status(transfers, &request->work, call, shape->flags, &shape->words[1], now);
 	done_by(&weft_post_find(&transfers->post, request->work.receive)->calls, call);
 }
 
@@ -358,7 +363,7 @@ EFFECT(on_start_free_or_cancel)
 EFFECT(on_matched)
 {
 	if (call->work.receive)
-		apply_status(transfers, &call->work, &shape->words[1]);
+		apply_status(transfers, &call->work, shape->flags, &shape->words[1]);
 	hand_on(&transfers->messages, call, handle_of(shape, operands), now);
 }
 

@@ -10,7 +10,8 @@ struct weft_transfers {
 	struct weft_memberships memberships;
 	struct weft_handles requests, messages;
 	struct weft_accesses accesses;
-	uint32_t doubt; /* WEFT_END_UNCERTAIN once events were lost, else 0 */
+	uint32_t doubt;     /* WEFT_END_UNCERTAIN once events were lost, else 0 */
+	uint32_t threading; /* WEFT_END_THREADED or 0 */
 };
 
 void weft_transfers_init(struct weft_transfers *transfers, struct weft_builder *builder,

@@ -64,7 +64,8 @@ static inline void weft_mpi_leave_received(const struct weft_mpi_call *call, int
 	}
 	weft_mpi_require_entry(call);
 	WEFT_MPI_EMIT(call->thread, call->ticks, 0, 0,
-		      WEFT_HEAD(WEFT_MPI_STATUS, WEFT_LEAVE, 0, 0, 0),
+		      WEFT_HEAD(WEFT_MPI_STATUS, WEFT_LEAVE, 0,
+				result == MPI_SUCCESS ? 0 : WEFT_MPI_TRUNCATED, 0),
 		      weft_mpi_status_envelope(status), weft_mpi_status_bytes(status));
 	weft_mpi_end(call);
 }

@@ -75,7 +75,9 @@ WEFT_INLINE void weft_mpi_emit_outcome(const struct weft_mpi_call *call,
 
 WEFT_INLINE unsigned weft_mpi_completion_flags(int error, const MPI_Status *status)
 {
-	return (weft_mpi_transferred(error) ? 0 : WEFT_MPI_VOID) |
+	return (WEFT_LIKELY(error == MPI_SUCCESS) ? 0
+		: weft_mpi_transferred(error)     ? WEFT_MPI_TRUNCATED
+						  : WEFT_MPI_VOID) |
 	       (weft_mpi_status_cancelled(status) ? WEFT_MPI_CANCELLED : 0);
 }
 
