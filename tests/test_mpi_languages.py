@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import MPIS, PROGRAMS, record
+from harness import MPIS, PROGRAMS, record, run
 from mpi_traces import messages, parse_messages, trace_program
 
 FREE_FORM = ["-cpp", "-ffree-line-length-none"]
@@ -35,7 +35,7 @@ def test_fortran(mpi, binding):
 @pytest.mark.parametrize("source", ["kept", "changed"])
 def test_a_fortran_line_is_right_or_absent(mpi, source):
     copy = Path(shutil.copy(PROGRAMS / "mpi" / "lineless.f90", ".")).resolve()
-    program = mpi.compile(copy)
+    program = mpi.compile(copy, "-O0")
     if source == "changed":
         copy.write_text("\n" + copy.read_text())
     found = sites(record(*mpi.launcher(1), program))
@@ -45,7 +45,7 @@ def test_a_fortran_line_is_right_or_absent(mpi, source):
     for (name, line), (_, lines) in zip(found, right):
         if source == "changed" and name == "MPI_Comm_rank":
             lines |= {15}  # the construct around it, which only the source can tell
-        assert line in lines or (line is None and (source == "changed" or name == "MPI_Barrier"))
+        assert line in lines or (line is None and source == "changed")
 
 
 def test_a_fortran_tool_keeps_working(mpi):
@@ -93,3 +93,39 @@ def test_mpi4py_shows_only_the_scripts_questions():
     both = "Init_thread Comm_rank Comm_size Type_get_extent_x Comm_test_inter Gather Bcast Finalize"
     assert trace.calls() == {**{f"MPI_{name}": 2 for name in both.split()},
                              "MPI_Send": 1, "MPI_Mprobe": 1, "MPI_Mrecv": 1}
+
+
+def test_a_fortran_call_is_not_put_at_the_end_of_its_procedure(mpi):
+    Path("ends.f90").write_text("""subroutine step(comm, n)
+          use mpi_f08
+          type(MPI_Comm) :: comm
+          integer :: n, ierr
+          real, allocatable :: field(:)
+          allocate(field(n))
+          call MPI_Barrier(comm, ierr)
+          call MPI_Bcast(field, n, MPI_REAL, 0, comm, ierr)
+          call MPI_Comm_size(comm, n, ierr)
+        end subroutine
+        use mpi_f08
+        integer :: n = 3
+        call MPI_Init()
+        call step(MPI_COMM_WORLD, n)
+        call MPI_Finalize()
+        end""")
+    trace = record(*mpi.launcher(1), mpi.compile(Path("ends.f90").resolve(), "-fno-inline"))
+    assert sites(trace)[1:4] == [("MPI_Barrier", 7), ("MPI_Bcast", 8), ("MPI_Comm_size", 9)]
+
+
+def test_fortran_at_the_very_top_of_a_stack(mpi):
+    program = mpi.compile("mpi/coroutine.c", "-c")
+    trace = record(*mpi.launcher(1), mpi.compile(program.rename(program.with_name("linked.o"))))
+    assert messages(trace) == parse_messages("0>0:5:4*32")
+
+
+def test_a_common_block_with_the_name_of_a_function():
+    Path("block.f90").write_text(
+        "subroutine fill\ncommon /mpi_comm_size/ n\nn = 4\nprint '(i0)', n\nend\n")
+    Path("user.f90").write_text("call fill\nend\n")
+    run("gfortran", "-shared", "-fPIC", "block.f90", "-o", "libblock.so")
+    run("gfortran", "user.f90", Path("libblock.so").resolve(), "-o", "user")
+    assert record("./user").output == "4\n"

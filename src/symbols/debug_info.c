@@ -240,6 +240,48 @@ const char *weft_dwarf_folder(struct weft_dwarf_index *index, uint64_t address)
 	return unit ? dwarf_formstring(dwarf_attr(&unit->die, DW_AT_comp_dir, &folder)) : NULL;
 }
 
+static uint32_t line_of(Dwarf_Lines *rows, size_t index)
+{
+	int line = 0;
+
+	dwarf_lineno(dwarf_onesrcline(rows, index), &line);
+	return line;
+}
+
+static uint64_t address_of_row(Dwarf_Lines *rows, size_t index)
+{
+	Dwarf_Addr address = 0;
+
+	dwarf_lineaddr(dwarf_onesrcline(rows, index), &address);
+	return address;
+}
+
+struct weft_line_run weft_dwarf_line_run(struct weft_dwarf_index *index, uint64_t address)
+{
+	struct unit *unit = unit_at(index, address);
+	Dwarf_Lines *rows;
+	size_t count = 0, after = 0;
+
+	if (unit)
+		dwarf_getsrclines(&unit->die, &rows, &count);
+	while (after < count && address_of_row(rows, after) <= address)
+		after++;
+	if (after == 0)
+		return (struct weft_line_run){0};
+
+	size_t first = after - 1;
+	uint32_t line = line_of(rows, first);
+
+	while (first > 0 && line_of(rows, first - 1) == line)
+		first--;
+	while (after < count && line_of(rows, after) == line)
+		after++;
+	if (first == 0 || after == count)
+		return (struct weft_line_run){0};
+	return (struct weft_line_run){address_of_row(rows, first), address_of_row(rows, after),
+				      line_of(rows, first - 1), line_of(rows, after)};
+}
+
 bool weft_dwarf_has_lines(struct weft_dwarf_index *index, uint64_t address, const char *file,
 			  uint32_t first, uint32_t last)
 {
@@ -250,24 +292,22 @@ bool weft_dwarf_has_lines(struct weft_dwarf_index *index, uint64_t address, cons
 	if (unit)
 		dwarf_getsrclines(&unit->die, &rows, &count);
 	for (size_t i = 0; i < count; i++) {
-		Dwarf_Line *row = dwarf_onesrcline(rows, i);
-		int line;
+		uint32_t line = line_of(rows, i);
 
-		if (dwarf_lineno(row, &line) == 0 && (uint32_t)line >= first &&
-		    (uint32_t)line <= last && g_strcmp0(dwarf_linesrc(row, NULL, NULL), file) == 0)
+		if (line >= first && line <= last &&
+		    g_strcmp0(dwarf_linesrc(dwarf_onesrcline(rows, i), NULL, NULL), file) == 0)
 			return true;
 	}
 	return false;
 }
 
-bool weft_dwarf_opens_function(struct weft_dwarf_index *index, uint64_t address, uint32_t line)
+uint32_t weft_dwarf_first_line(struct weft_dwarf_index *index, uint64_t address)
 {
 	Dwarf_Die *function = function_at(unit_at(index, address), address);
 	struct scope scope = function ? scope_at(function, address) : (struct scope){0};
 	int declared;
 
-	return function && dwarf_decl_line(&scope.function, &declared) == 0 &&
-	       (uint32_t)declared == line;
+	return function && dwarf_decl_line(&scope.function, &declared) == 0 ? declared : 0;
 }
 
 static uint64_t address_of(Dwarf_Die *die, unsigned name)

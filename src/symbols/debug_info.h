@@ -31,8 +31,18 @@ bool weft_dwarf_is_fortran(struct weft_dwarf_index *index, uint64_t address);
 /* The folder that the unit around `address` was compiled in, or NULL. */
 const char *weft_dwarf_folder(struct weft_dwarf_index *index, uint64_t address);
 
-/* Whether the innermost function around `address` is declared on this line. */
-bool weft_dwarf_opens_function(struct weft_dwarf_index *index, uint64_t address, uint32_t line);
+/* The line that the innermost function around `address` is declared on, or 0. */
+uint32_t weft_dwarf_first_line(struct weft_dwarf_index *index, uint64_t address);
+
+/* A stretch of code that the line table gives to one line, and the lines of the code on either
+ * side. */
+struct weft_line_run {
+	uint64_t start, end;
+	uint32_t line_before, line_after;
+};
+
+/* Zeros where it has no neighbour on a side. */
+struct weft_line_run weft_dwarf_line_run(struct weft_dwarf_index *index, uint64_t address);
 
 /* Whether the unit around `address` has any code for these lines of a file. */
 bool weft_dwarf_has_lines(struct weft_dwarf_index *index, uint64_t address, const char *file,

@@ -92,47 +92,86 @@ static bool ends_procedure(const struct statement *statement, int *interfaces)
 		       text, 0, 0);
 }
 
+/* Where the code lies between that of two lines with no other code between them, its calls are
+ * those of the source between these lines, in their order. */
+static uint32_t choose_line(struct weft_module *module, uint64_t address, const char *file,
+			    const GArray *candidates)
+{
+	struct weft_line_run run = weft_dwarf_line_run(module->dwarf, address);
+	struct weft_call_target own = {0};
+	const uint32_t *lines = (const void *)candidates->data;
+	guint first = 0, count = 0, calls = 0, position = 0;
+
+	if (run.line_before >= run.line_after ||
+	    weft_dwarf_has_lines(module->dwarf, address, file, run.line_before + 1,
+				 run.line_after - 1) ||
+	    !weft_code_call_target(module->file.elf, module->imports, address + 1, &own) ||
+	    !own.name)
+		return 0;
+	for (guint i = 0; i < candidates->len; i++) {
+		first += lines[i] <= run.line_before;
+		count += lines[i] > run.line_before && lines[i] < run.line_after;
+	}
+	for (uint64_t end = run.start + 1; end <= run.end; end++) {
+		struct weft_call_target target = {0};
+
+		if (weft_code_call_target(module->file.elf, module->imports, end, &target) &&
+		    g_strcmp0(target.name, own.name) == 0) {
+			calls++;
+			position += end <= address;
+		}
+	}
+	return calls == count ? lines[first + position] : 0;
+}
+
 /* The call's line; or 0 if it is in doubt. A call that has no line has no code on its line either.
  */
 static uint32_t find_line(struct weft_module *module, uint64_t address, const char *callee,
-			  const struct weft_source *source, char **lines, bool certainly_wrong)
+			  const struct weft_source *source, char **lines, uint32_t opening)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	struct statement statement = {.text = text};
-	bool fixed = is_fixed_form(source->file);
-	uint32_t found = 0, candidates = 0;
+	bool fixed = is_fixed_form(source->file), within = true, may_call = false;
+	g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	int interfaces = 0;
 
-	while (next_statement(lines, fixed, &statement)) {
-		if (statement.last < source->line)
+	/* An included file has no opening line. */
+	opening = MIN(opening, source->line);
+	while ((within || statement.last < source->line) &&
+	       next_statement(lines, fixed, &statement)) {
+		if (statement.first <= source->line && source->line <= statement.last) {
+			if (calls(&statement, callee))
+				return source->line;
+			may_call = source->line != opening &&
+				   !g_regex_match_simple(
+					   "^[0-9]*(end|else|do|select|case|block|if.*then$)",
+					   text->str, 0, 0);
+		}
+		if (statement.last < opening || !within)
 			continue;
-		if (statement.first <= source->line && calls(&statement, callee))
-			return source->line;
-		if (ends_procedure(&statement, &interfaces))
-			break;
+		within = !ends_procedure(&statement, &interfaces);
 		if (calls(&statement, callee) &&
 		    !weft_dwarf_has_lines(module->dwarf, address, source->file, statement.first,
-					  statement.last)) {
-			found = statement.first;
-			candidates++;
-		}
+					  statement.last))
+			g_array_append_val(candidates, statement.first);
 	}
 	/* A macro may hide the name. */
-	if (candidates == 0 && !certainly_wrong)
-		return source->line;
-	return candidates == 1 ? found : 0;
+	if (candidates->len == 0)
+		return may_call ? source->line : 0;
+	return candidates->len == 1 ? g_array_index(candidates, uint32_t, 0)
+				    : choose_line(module, address, source->file, candidates);
 }
 
 void weft_fortran_mend_line(struct weft_module *module, uint64_t return_address, const char *callee,
 			    struct weft_source *source)
 {
 	uint64_t address = return_address - 1;
-	bool certainly_wrong = weft_dwarf_opens_function(module->dwarf, address, source->line);
+	uint32_t opening = weft_dwarf_first_line(module->dwarf, address);
 	g_auto(GStrv) lines = read_lines(module, address, source->file);
 
 	if (lines)
-		source->line = find_line(module, address, callee, source, lines, certainly_wrong);
-	else if (certainly_wrong)
+		source->line = find_line(module, address, callee, source, lines, opening);
+	else if (source->line == opening)
 		source->line = 0;
 	if (!source->line)
 		source->file = NULL;

@@ -1,5 +1,6 @@
 /* gfortran, as of version 12, gives no line to a call that has an explicit interface and needs no
- * temporary. The line table then names the procedure or construct around the call. */
+ * temporary. The line table then names the start or end of the procedure or construct around the
+ * call. */
 #pragma once
 
 #include "symbols/module.h"

@@ -7,6 +7,7 @@ static const struct {
 	const char *callee;
 	const char *const methods[5];
 } python_questions[] = {
+	{"MPI_Cartdim_get", {"Get_dim"}},
 	{"MPI_Comm_create_keyval", {"Create_keyval"}},
 	{"MPI_Comm_delete_attr", {"Delete_attr"}},
 	{"MPI_Comm_free_keyval", {"Free_keyval"}},
@@ -17,9 +18,11 @@ static const struct {
 	{"MPI_Comm_set_errhandler", {"Set_errhandler"}},
 	{"MPI_Comm_size", {"Get_size"}},
 	{"MPI_Comm_test_inter", {"Is_inter"}},
+	{"MPI_Dist_graph_neighbors_count", {"Get_dist_neighbors_count", "Get_dist_neighbors"}},
 	{"MPI_File_set_errhandler", {"Set_errhandler"}},
 	{"MPI_Finalized", {"Is_finalized"}},
 	{"MPI_Get_count", {"Get_count"}},
+	{"MPI_Graph_neighbors_count", {"Get_neighbors_count", "Get_neighbors"}},
 	{"MPI_Initialized", {"Is_initialized"}},
 	{"MPI_Topo_test", {"Get_topology"}},
 	{"MPI_Type_get_extent", {"Get_extent", "extent", "lb", "ub"}},

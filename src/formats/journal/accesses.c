@@ -47,6 +47,10 @@ struct weft_access {
 	unsigned present; /* a bit for each key */
 	enum key moved;   /* the one that a status fills, or KEYS */
 	int64_t values[KEYS];
+	/* Of a call that began an epoch, which it takes back if it fails. */
+	bool began;
+	int32_t target;
+	uint64_t window;
 };
 
 static void free_window(void *window)
@@ -146,9 +150,13 @@ static void describe_window(struct weft_access *access, struct window *window,
 	if (!window)
 		return;
 
+	uint32_t before = window->epochs;
 	uint32_t epoch = follow_epoch(window, target,
 				      transfers ? WEFT_MPI_FLUSH : WEFT_PAIR_HIGH(shape->words[1]));
 
+	access->began = window->epochs > before;
+	access->target = target;
+	access->window = window->handle;
 	set(access, WINDOW, window->number);
 	if (target >= 0)
 		set(access, TARGET, (int64_t)WEFT_PAIR(target, window->communicator));
@@ -206,6 +214,15 @@ void weft_access_end(struct weft_accesses *accesses, struct weft_access *access,
 		*stream = weft_stream_open(weft_builder_output(accesses->builder),
 					   WEFT_SPAN_ATTRIBUTES, access->track);
 		g_hash_table_insert(accesses->streams, GUINT_TO_POINTER(access->track), stream);
+	}
+
+	struct window *window = is_void && access->began
+					? g_hash_table_lookup(accesses->windows, &access->window)
+					: NULL;
+
+	if (window && window->epochs == access->values[EPOCH]) {
+		window->epochs--;
+		g_hash_table_remove(window->open, GINT_TO_POINTER(access->target));
 	}
 	for (enum key key = 0; !is_void && key < KEYS; key++)
 		if (access->present & 1U << key)

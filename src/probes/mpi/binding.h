@@ -36,8 +36,9 @@ struct weft_mpi_function {
 	_Atomic weft_mpi_code next[WEFT_ENTRIES];
 	_Atomic uint32_t name_id; /* from weft_name_select(); 0 until the first recorded call */
 	uint16_t family;          /* shared with its large-count form */
-	uint8_t callbacks;   /* a bit for each parameter that Fortran too takes as a callback */
-	bool starts_or_ends; /* MPI itself, or a session */
+	uint8_t callbacks;     /* a bit for each parameter that Fortran too takes as a callback */
+	uint8_t fortran_words; /* its arguments, with the error code and the lengths of texts */
+	bool starts_or_ends;   /* MPI itself, or a session */
 	_Atomic weft_mpi_code real; /* the library's own, for the probe's questions */
 	weft_mpi_code wrapper;
 	const char *name;

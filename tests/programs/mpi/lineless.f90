@@ -19,4 +19,5 @@ program lineless
   call MPI_Barrier(copy, ierr)
   call MPI_Barrier(copy, ierr)
   call MPI_Finalize(ierr)
+  if (ierr /= 0) stop 1
 end program

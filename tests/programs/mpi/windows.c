@@ -7,6 +7,8 @@ static void under_lock(MPI_Win window, int peer, int *got)
 	int ones[4] = {1, 1, 1, 1};
 	MPI_Request request;
 
+	MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN);
+	CHECK(MPI_Win_lock(MPI_LOCK_SHARED, 9, 0, window) != MPI_SUCCESS);
 	MPI_Win_lock(MPI_LOCK_SHARED, peer, 0, window);
 	MPI_Get_accumulate(ones, 2, MPI_INT, got, 2, MPI_INT, peer, 0, 2, MPI_INT, MPI_SUM, window);
 	MPI_Win_flush(peer, window);

@@ -75,8 +75,9 @@ def table_row(function: Function, header: Header) -> str:
     # A binding tells the null conversion function by its address, so that must stay as it is.
     callbacks = sum(1 << index for index, parameter in enumerate(function.parameters)
                     if CALLBACK.fullmatch(parameter.type) and "Datarep" not in parameter.type)
+    words = 1 + sum(1 + ("char" in parameter.type) for parameter in function.parameters)
     return (f'\t{{.name = "{name}", .family = WEFT_FUNCTION_{family}, .callbacks = {callbacks}, '
-            f".starts_or_ends = {int(name in STARTS_OR_ENDS)}, "
+            f".fortran_words = {words}, .starts_or_ends = {int(name in STARTS_OR_ENDS)}, "
             f".wrapper = (weft_mpi_code){HAND_WRITTEN.get(name, f'wrap_{name}')}}},")
 
 

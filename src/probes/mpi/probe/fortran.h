@@ -7,10 +7,12 @@
 
 #include <stdint.h>
 
-/* Fortran passes addresses and lengths only, and no binding takes this many. Spare ones do no harm
- * in either processor's ABI. */
-#define WEFT_MPI_EIGHT(X, n) X(n##0), X(n##1), X(n##2), X(n##3), X(n##4), X(n##5), X(n##6), X(n##7)
-#define WEFT_MPI_FORTRAN_WORDS(X) WEFT_MPI_EIGHT(X, a), WEFT_MPI_EIGHT(X, b), WEFT_MPI_EIGHT(X, c)
+/* The arguments that travel in registers. Fortran passes addresses and lengths only. */
+#ifdef __x86_64__
+#define WEFT_MPI_REGISTERS(X) X(a0), X(a1), X(a2), X(a3), X(a4), X(a5)
+#else
+#define WEFT_MPI_REGISTERS(X) X(a0), X(a1), X(a2), X(a3), X(a4), X(a5), X(a6), X(a7)
+#endif
 #define WEFT_MPI_WORD(name) uintptr_t name
 
-uintptr_t weft_mpi_wrap_fortran(WEFT_MPI_FORTRAN_WORDS(WEFT_MPI_WORD));
+uintptr_t weft_mpi_wrap_fortran(WEFT_MPI_REGISTERS(WEFT_MPI_WORD));

@@ -75,14 +75,19 @@ static struct object describe(const struct dl_phdr_info *info)
 	return object;
 }
 
-/* The place of a weak reference that the shim has answered, or NULL. */
+static bool is_data(const Elf64_Sym *symbol)
+{
+	return ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT;
+}
+
+/* The place of a weak reference, or one to data, that the shim has answered; or NULL. */
 static uintptr_t *answered(const struct object *object, const Elf64_Rela *relocation)
 {
 	const Elf64_Sym *symbol = &object->symbols[ELF64_R_SYM(relocation->r_info)];
 	uintptr_t *place = (uintptr_t *)(object->base + relocation->r_offset);
+	bool weak = ELF64_ST_BIND(symbol->st_info) == STB_WEAK && symbol->st_shndx == SHN_UNDEF;
 
-	if (ELF64_ST_BIND(symbol->st_info) != STB_WEAK || symbol->st_shndx != SHN_UNDEF ||
-	    (uintptr_t)place % sizeof *place)
+	if (!(weak || is_data(symbol)) || (uintptr_t)place % sizeof *place)
 		return NULL;
 	return *place >= (uintptr_t)weft_shim_entries && *place < (uintptr_t)weft_shim_entries_end
 		       ? place
@@ -110,16 +115,23 @@ static void clear_in(const struct object *object, void *handle)
 {
 	void *guarded = (void *)object->guarded_start;
 	size_t size = object->guarded_end - object->guarded_start;
+	/* An object with no MPI of its own may lean on that of whoever loaded it. */
+	bool has_mpi = weft_shim_lookup_for(handle, "PMPI_Wtick");
 
 	if (size && mprotect(guarded, size, PROT_READ | PROT_WRITE) != 0)
 		return;
 	for (const Elf64_Rela *each = object->relocations; each < object->end; each++) {
 		uintptr_t *place = answered(object, each);
 
-		if (place &&
-		    !weft_shim_lookup_for(
-			    handle,
-			    object->names + object->symbols[ELF64_R_SYM(each->r_info)].st_name))
+		if (!place)
+			continue;
+
+		const Elf64_Sym *symbol = &object->symbols[ELF64_R_SYM(each->r_info)];
+		void *definition = weft_shim_lookup_for(handle, object->names + symbol->st_name);
+
+		if (definition && is_data(symbol))
+			*place = (uintptr_t)definition + each->r_addend;
+		else if (!definition && has_mpi)
 			*place = 0;
 	}
 	if (size)
@@ -149,9 +161,8 @@ void weft_shim_clear_weak_references(void)
 		void *handle = dlopen(*search.file ? search.file : NULL, RTLD_LAZY | RTLD_NOLOAD);
 		struct link_map *map;
 
-		/* An object with no MPI of its own may lean on that of whoever loaded it. */
 		if (handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 &&
-		    map->l_addr == search.found.base && weft_shim_lookup_for(handle, "PMPI_Wtick"))
+		    map->l_addr == search.found.base)
 			clear_in(&search.found, handle);
 		if (handle)
 			dlclose(handle);
