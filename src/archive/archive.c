@@ -4,6 +4,7 @@
 #include "archive/parallel.h"
 #include "archive/store.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 
 /* Keeps an archive's tables, which the public fields only borrow. */
@@ -92,7 +93,13 @@ struct weft_archive *weft_archive_adopt(struct weft_store *store, GError **error
 
 struct weft_archive *weft_archive_open(const char *path, GError **error)
 {
-	struct weft_archive *archive = weft_archive_adopt(weft_store_open(path, error), error);
+	return weft_archive_open_descriptor(path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK),
+					    error);
+}
+
+struct weft_archive *weft_archive_open_descriptor(const char *path, int fd, GError **error)
+{
+	struct weft_archive *archive = weft_archive_adopt(weft_store_open(path, fd, error), error);
 
 	if (archive &&
 	    (archive->counts[WEFT_OVERVIEW] != 1 || archive->overview->spans_per_bin == 0 ||

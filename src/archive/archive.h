@@ -28,6 +28,8 @@ struct weft_archive {
 };
 
 struct weft_archive *weft_archive_open(const char *path, GError **error);
+/* The same for a descriptor, which it takes. `path` is for messages. */
+struct weft_archive *weft_archive_open_descriptor(const char *path, int fd, GError **error);
 void weft_archive_close(struct weft_archive *archive);
 
 static inline const char *weft_archive_text(const struct weft_archive *archive, weft_text text)

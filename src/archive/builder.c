@@ -150,6 +150,18 @@ void weft_builder_set(struct weft_builder *builder, enum weft_table table, uint3
 	g_mutex_unlock(&builder->lock);
 }
 
+void weft_builder_stretch(struct weft_builder *builder, uint32_t location, int64_t time)
+{
+	g_mutex_lock(&builder->lock);
+	for (struct weft_location *row; location != WEFT_NONE; location = row->parent) {
+		row = &g_array_index(builder->tables[WEFT_LOCATIONS], struct weft_location,
+				     location);
+		row->start = MIN(row->start, time);
+		row->end = MAX(row->end, time);
+	}
+	g_mutex_unlock(&builder->lock);
+}
+
 void weft_builder_join(struct weft_builder *builder, uint32_t communicator, uint32_t side,
 		       uint32_t rank, uint32_t location)
 {

@@ -11,6 +11,7 @@
 
 struct weft_builder;
 
+/* With no `path`, the archive is a scratch file that lasts until it is closed. */
 struct weft_builder *weft_builder_new(const char *path, int64_t tick_ns, GError **error);
 
 /* The same, for a look at the traffic alone: spans, events and samples are not kept. */
@@ -44,6 +45,9 @@ void weft_builder_get(struct weft_builder *builder, enum weft_table table, uint3
 void weft_builder_set(struct weft_builder *builder, enum weft_table table, uint32_t index,
 		      const void *row);
 
+/* Makes a location, and those around it, last from `time` or until it, if they do not yet. */
+void weft_builder_stretch(struct weft_builder *builder, uint32_t location, int64_t time);
+
 /* Says that a process has a rank in a communicator. */
 void weft_builder_join(struct weft_builder *builder, uint32_t communicator, uint32_t side,
 		       uint32_t rank, uint32_t location);
@@ -61,3 +65,6 @@ struct weft_archive *weft_builder_finish_survey(struct weft_builder *builder, GE
 /* Once all writers are closed: pairs the messages and commits the file. Of `facts`
  * it takes the texts, wall time, clock error, dropped and complete, and works out the rest. */
 bool weft_builder_finish(struct weft_builder *builder, struct weft_overview facts, GError **error);
+
+/* Opens what a finished builder has made. */
+struct weft_archive *weft_builder_open(struct weft_builder *builder, GError **error);

@@ -126,6 +126,11 @@ static void count_records(const struct weft_builder *builder, struct weft_overvi
 	weft_output_messages(output, &overview->messages, &overview->message_bytes);
 }
 
+struct weft_archive *weft_builder_open(struct weft_builder *builder, GError **error)
+{
+	return weft_archive_adopt(weft_output_reopen(builder->output, error), error);
+}
+
 /* Leaves the archive whole, but for its directory. */
 static bool complete(struct weft_builder *builder, struct weft_overview facts, GError **error)
 {
@@ -134,7 +139,7 @@ static bool complete(struct weft_builder *builder, struct weft_overview facts, G
 	merge_members(builder->tables[WEFT_MEMBER_RANGES]);
 	write_definitions(builder);
 	if (!weft_output_sync(builder->output, error) || !weft_spool_seal(builder->spool, error) ||
-	    !(pass.draft = weft_archive_adopt(weft_output_reopen(builder->output, error), error)))
+	    !(pass.draft = weft_builder_open(builder, error)))
 		return false;
 
 	bool done = weft_parallel_for(WEFT_SPOOL_PARTS, match_part, &pass, error);
@@ -160,5 +165,5 @@ struct weft_archive *weft_builder_finish_survey(struct weft_builder *builder, GE
 {
 	if (!complete(builder, (struct weft_overview){.spans_per_bin = 1}, error))
 		return NULL;
-	return weft_archive_adopt(weft_output_reopen(builder->output, error), error);
+	return weft_builder_open(builder, error);
 }

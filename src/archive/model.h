@@ -35,7 +35,8 @@ struct weft_overview {
 	/* How far a time on one host may be off against the first host's clock: 0 where there is
 	 * one clock, and -1 where the traffic sets no bound. */
 	int64_t clock_error_ns;
-	weft_text format; /* what the archive was made from */
+	weft_text format;    /* what the archive was made from */
+	weft_text time_unit; /* in words, where the source names none; or empty */
 	weft_text command;
 	weft_text filters; /* what the user chose to leave out, in words; or empty */
 	uint32_t complete;

@@ -153,18 +153,21 @@ bool weft_output_account(struct weft_output *output, int64_t change)
 
 struct weft_output *weft_output_create(const char *path, int64_t tick_ns, GError **error)
 {
-	g_autofree char *draft_path = g_strconcat(path, ".XXXXXX", NULL);
-	int fd = g_mkstemp_full(draft_path, O_RDWR | O_CLOEXEC, 0666);
+	g_autofree char *draft_path = path ? g_strconcat(path, ".XXXXXX", NULL) : NULL;
+	int fd = path ? g_mkstemp_full(draft_path, O_RDWR | O_CLOEXEC, 0666)
+		      : weft_scratch_open(NULL, error);
 
 	if (fd < 0) {
-		weft_fail_errno(error, "cannot write %s", path);
+		if (path)
+			weft_fail_errno(error, "cannot write %s", path);
 		return NULL;
 	}
 
 	struct weft_output *output = g_new0(struct weft_output, 1);
 	struct weft_file_header header = {.version = GUINT64_TO_LE(WEFT_ARCHIVE_VERSION)};
 
-	output->path = g_strdup(path);
+	output->path = path ? g_strdup(path)
+			    : g_strconcat("a scratch file in ", weft_scratch_place(NULL), NULL);
 	output->draft_path = g_steal_pointer(&draft_path);
 	output->fd = fd;
 	output->tick_ns = tick_ns;
@@ -264,7 +267,8 @@ bool weft_output_commit(struct weft_output *output, GError **error)
 	write_directory(output);
 	if (!weft_output_sync(output, error))
 		return false;
-	if (fsync(output->fd) != 0 || g_rename(output->draft_path, output->path) != 0)
+	if (output->draft_path &&
+	    (fsync(output->fd) != 0 || g_rename(output->draft_path, output->path) != 0))
 		return weft_fail_errno(error, "cannot write %s", output->path);
 	g_clear_pointer(&output->draft_path, g_free);
 	return true;

@@ -6,7 +6,7 @@
 
 struct weft_output;
 
-/* Writes beside `path`, which appears only on commit. */
+/* Writes beside `path`, which appears only on commit. With NULL, the file has no name. */
 struct weft_output *weft_output_create(const char *path, int64_t tick_ns, GError **error);
 
 /* Removes the file unless it was committed. */

@@ -36,6 +36,7 @@ static const struct weft_column overview[] = {
 	{FIELD(messages_left_out)},
 	{FIELD(clock_error_ns)},
 	{TEXT(format)},
+	{TEXT(time_unit)},
 	{TEXT(command)},
 	{TEXT(filters)},
 	{FIELD(complete), .values = 2},

@@ -5,8 +5,6 @@
 #include "archive/varint.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
@@ -55,18 +53,14 @@ struct weft_spool_writer {
 
 struct weft_spool *weft_spool_create(const char *path, GError **error)
 {
-	g_autofree char *name = g_strconcat(path, ".XXXXXX", NULL);
-	int fd = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0600);
+	int fd = weft_scratch_open(path, error);
 
-	if (fd < 0) {
-		weft_fail_errno(error, "cannot write beside %s", path);
+	if (fd < 0)
 		return NULL;
-	}
-	g_unlink(name);
 
 	struct weft_spool *spool = g_new0(struct weft_spool, 1);
 
-	spool->path = g_strdup(path);
+	spool->path = g_strdup(weft_scratch_place(path));
 	spool->fd = fd;
 	g_mutex_init(&spool->lock);
 	for (int i = 0; i < WEFT_SPOOL_PARTS; i++)
@@ -242,7 +236,8 @@ bool weft_spool_seal(struct weft_spool *spool, GError **error)
 	for (int i = 0; i < WEFT_SPOOL_PARTS; i++)
 		g_array_sort(spool->segments[i], compare_segments);
 	errno = spool->failure;
-	return !spool->failure || weft_fail_errno(error, "cannot write beside %s", spool->path);
+	return !spool->failure ||
+	       weft_fail_errno(error, "cannot write a scratch file at %s", spool->path);
 }
 
 static bool read_segment(const struct weft_spool *spool, const struct segment *segment,

@@ -12,7 +12,7 @@ enum {
 struct weft_spool;
 struct weft_spool_writer;
 
-/* The file lies beside `path`, and has no name. */
+/* `path` is as for weft_scratch_open(). */
 struct weft_spool *weft_spool_create(const char *path, GError **error);
 void weft_spool_free(struct weft_spool *spool);
 

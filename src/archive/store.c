@@ -173,10 +173,8 @@ struct weft_store *weft_store_adopt(const char *path, int fd, uint64_t size, int
 	return store;
 }
 
-struct weft_store *weft_store_open(const char *path, GError **error)
+struct weft_store *weft_store_open(const char *path, int fd, GError **error)
 {
-	/* O_NONBLOCK, so that a named pipe gives an error and not a hang. */
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	struct weft_file_trailer trailer = {0};
 	GArray *blocks = NULL;
 

@@ -19,7 +19,8 @@ struct weft_blocks {
 	uint32_t count;
 };
 
-struct weft_store *weft_store_open(const char *path, GError **error);
+/* Takes the descriptor, which may be the -1 of a failed call. */
+struct weft_store *weft_store_open(const char *path, int fd, GError **error);
 
 /* Takes the descriptor and the sorted directory, also on failure. */
 struct weft_store *weft_store_adopt(const char *path, int fd, uint64_t size, int64_t tick_ns,

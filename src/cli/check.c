@@ -77,7 +77,7 @@ int weft_command_check(int argc, char **argv)
 	GError *error = NULL;
 
 	if (!weft_options_parse(&usage, &argc, &argv, &error) ||
-	    !(archive = weft_trace_open(argv[1], &error)))
+	    !(archive = weft_trace_open(argv[1], weft_cli_read_options(), &error)))
 		return weft_cli_finish(error);
 
 	bool sound = weft_check_run(archive, &report);

@@ -38,6 +38,8 @@ static void print_json(const struct weft_archive *archive)
 
 	weft_print_json_text("{\n  \"format\": ", weft_archive_text(archive, overview->format),
 			     ",\n");
+	weft_print_json_text("  \"time_unit\": ", weft_archive_text(archive, overview->time_unit),
+			     ",\n");
 	weft_print_json_text("  \"command\": ", weft_archive_text(archive, overview->command),
 			     ",\n");
 	for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
@@ -76,6 +78,7 @@ static void print_text(const struct weft_archive *archive)
 
 	weft_print_line("command", "%s", weft_archive_text(archive, overview->command));
 	weft_print_line("format", "%s", weft_archive_text(archive, overview->format));
+	weft_print_line("time unit", "%s", weft_archive_text(archive, overview->time_unit));
 	print_start(overview);
 	weft_print_line("duration", "%s, in steps of %s",
 			weft_duration_label(overview->end - overview->start).text,
@@ -115,7 +118,7 @@ int weft_command_info(int argc, char **argv)
 	if (!weft_options_parse(&usage, &argc, &argv, &error))
 		return weft_cli_finish(error);
 
-	struct weft_archive *archive = weft_trace_open(argv[1], &error);
+	struct weft_archive *archive = weft_trace_open(argv[1], weft_cli_read_options(), &error);
 
 	if (archive) {
 		(flags.json ? print_json : print_text)(archive);

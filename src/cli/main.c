@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/meter.h"
 #include "cli/options.h"
 
 #include <errno.h>
@@ -22,6 +23,8 @@ static const struct command {
 	{"check", weft_command_check, "Verify that a trace is sound", "app.weft"},
 	{"render", weft_command_render, "Draw the timeline as SVG, PNG or PDF",
 	 "app.weft -o timeline.svg"},
+	{"convert", weft_command_convert, "Write a trace in another format",
+	 "app.weft perfetto.json"},
 };
 
 static void print_help(FILE *stream)
@@ -45,6 +48,7 @@ static int run_command(const struct command *command, int argc, char **argv)
 	/* A file size limit is to give an error, but a recorded program inherits dispositions. */
 	if (command->run != weft_command_record)
 		signal(SIGXFSZ, SIG_IGN);
+	weft_meter_start();
 	return command->run(argc, argv);
 }
 

@@ -1,11 +1,38 @@
 #include "cli/options.h"
 
-#include "analysis/display.h"
+#include "analysis/units.h"
 #include "cli/commands.h"
 #include "formats/open.h"
+#include "journal/folder.h"
+#include "text/display.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+
+static struct weft_read_options read_options;
+
+static gboolean take_time_unit(G_GNUC_UNUSED const char *option, const char *unit,
+			       G_GNUC_UNUSED void *context, GError **error)
+{
+	g_autofree char *one = g_strconcat("1", unit, NULL);
+
+	return g_strv_contains((const char *const[]){"s", "ms", "us", "ns", NULL}, unit)
+		       ? weft_time_parse(one, &read_options.time_unit_ns, error)
+		       : weft_fail_usage(error, "--time-unit takes s, ms, us or ns, not '%s'",
+					 unit);
+}
+
+static const GOptionEntry reading_options[] = {
+	{"time-unit", 0, 0, G_OPTION_ARG_CALLBACK, take_time_unit,
+	 "What a Pajé file's times count: s, ms, us or ns", "UNIT"},
+	{0},
+};
+
+struct weft_read_options weft_cli_read_options(void)
+{
+	return read_options;
+}
 
 /* GLib leaves a "--" in place where something after it looks like an option. */
 static void drop_separator(int *argc, char **argv, int last)
@@ -31,13 +58,15 @@ static bool parse(const struct weft_usage *usage, const GOptionEntry *more, int 
 	g_option_context_add_main_entries(context, usage->options, NULL);
 	if (more)
 		g_option_context_add_main_entries(context, more, NULL);
+	if (!takes_command)
+		g_option_context_add_main_entries(context, reading_options, NULL);
 	if (!g_option_context_parse(context, argc, argv, &cause))
 		return weft_fail_usage(error, "%s", cause->message);
 
 	drop_separator(argc, *argv, takes_command ? 1 : *argc);
 	if (*argc - 1 < ABS(usage->operand_count))
 		return weft_fail_usage(error, "expected %s", usage->operands);
-	if (!takes_command && *argc - 1 > usage->operand_count)
+	if (!takes_command && !usage->takes_more && *argc - 1 > usage->operand_count)
 		return weft_fail_usage(error, "unexpected argument '%s'",
 				       (*argv)[usage->operand_count + 1]);
 	return true;
@@ -77,7 +106,7 @@ bool weft_options_format(struct weft_format_flags flags, enum weft_format *forma
 struct weft_archive *weft_cli_open(const char *path, const struct weft_selection *selection,
 				   GError **error)
 {
-	struct weft_archive *archive = weft_trace_open(path, error);
+	struct weft_archive *archive = weft_trace_open(path, read_options, error);
 
 	if (!archive)
 		return NULL;
@@ -85,6 +114,12 @@ struct weft_archive *weft_cli_open(const char *path, const struct weft_selection
 		weft_archive_close(archive);
 		return NULL;
 	}
+	weft_cli_warn(archive, path);
+	return archive;
+}
+
+void weft_cli_warn(const struct weft_archive *archive, const char *path)
+{
 	if (!archive->overview->complete) {
 		g_autofree char *argument = weft_display_argument(path);
 
@@ -93,7 +128,35 @@ struct weft_archive *weft_cli_open(const char *path, const struct weft_selection
 	if (archive->overview->filters)
 		weft_cli_say("the trace was recorded with filters: %s",
 			     weft_archive_text(archive, archive->overview->filters));
-	return archive;
+}
+
+static bool is_same_file(const char *first, const char *second)
+{
+	struct stat a, b;
+
+	return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
+}
+
+bool weft_cli_check_output(const char *trace, const char *output, GError **error)
+{
+	g_autofree char *packed = g_build_filename(trace, WEFT_ARCHIVE_FILE, NULL);
+
+	return !(is_same_file(trace, output) || is_same_file(packed, output)) ||
+	       weft_fail_usage(error, "%s is the trace itself: name another file", output);
+}
+
+bool weft_cli_report_losses(GArray *losses, const char *path)
+{
+	for (guint i = 0; losses && i < losses->len; i++) {
+		const struct weft_loss *loss = &g_array_index(losses, struct weft_loss, i);
+
+		weft_cli_say("%s cannot hold %s: %s", path, loss->what,
+			     weft_count_label(loss->count).text);
+	}
+	if (losses)
+		g_array_unref(losses);
+	return losses != NULL;
 }
 
 void weft_cli_say(const char *format, ...)

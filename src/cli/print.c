@@ -1,8 +1,8 @@
 #include "cli/print.h"
 
-#include "analysis/display.h"
 #include "analysis/units.h"
-#include "cli/table/encode.h"
+#include "text/display.h"
+#include "text/encode.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -5,7 +5,6 @@
 #include "timeline/output/encode.h"
 
 #include <signal.h>
-#include <sys/stat.h>
 
 enum {
 	DEFAULT_WIDTH = 1200
@@ -31,15 +30,6 @@ static bool parse_size(const char *text, struct weft_figure_request *request, GE
 	return true;
 }
 
-static bool is_same_file(const char *first, const char *second)
-{
-	struct stat a;
-	struct stat b;
-
-	return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-	       a.st_ino == b.st_ino;
-}
-
 /* The file appears whole or not at all. */
 static bool save(const char *path, GBytes *bytes, GError **error)
 {
@@ -63,9 +53,8 @@ static bool render(const char *trace, const char *output, struct weft_figure_req
 		return weft_fail_usage(error, "name the picture with -o FILE.svg, .png or .pdf");
 	if (!weft_picture_format_of(output, &format, error))
 		return false;
-	if (is_same_file(trace, output))
-		return weft_fail_usage(error, "-o %s is the trace itself: name another file",
-				       output);
+	if (!weft_cli_check_output(trace, output, error))
+		return false;
 
 	g_autofree char *modules = weft_probes_folder(error);
 	struct weft_archive *archive =

@@ -1,10 +1,10 @@
 #include "cli/summary.h"
 
 #include "analysis/census.h"
-#include "analysis/display.h"
 #include "analysis/profile.h"
 #include "analysis/units.h"
 #include "cli/print.h"
+#include "text/display.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "cli/table/align.h"
 
-#include "analysis/display.h"
-#include "cli/table/encode.h"
+#include "text/display.h"
+#include "text/encode.h"
 
 enum {
 	GUTTER = 2,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "archive/archive.h"
-#include "cli/table/encode.h"
+#include "text/encode.h"
 
 #include <stdio.h>
 

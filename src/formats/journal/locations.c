@@ -102,17 +102,3 @@ void weft_locations_add(struct weft_builder *builder, const GPtrArray *journals,
 		}
 	}
 }
-
-void weft_location_stretch(struct weft_builder *builder, uint32_t location, int64_t time)
-{
-	static GMutex lock;
-	struct weft_location row;
-
-	g_mutex_lock(&lock);
-	for (; location != WEFT_NONE; location = row.parent) {
-		weft_builder_get(builder, WEFT_LOCATIONS, location, &row);
-		row.end = MAX(row.end, time);
-		weft_builder_set(builder, WEFT_LOCATIONS, location, &row);
-	}
-	g_mutex_unlock(&lock);
-}

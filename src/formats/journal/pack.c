@@ -208,3 +208,11 @@ struct weft_archive *weft_folder_open(const char *path, const struct weft_run_ou
 	close(folder.fd);
 	return opened;
 }
+
+bool weft_folder_is_trace(const char *path)
+{
+	g_autofree char *archive = g_build_filename(path, WEFT_ARCHIVE_FILE, NULL);
+	g_autofree char *run = g_build_filename(path, WEFT_RUN_FILE, NULL);
+
+	return exists(archive) || exists(run);
+}

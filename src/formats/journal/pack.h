@@ -10,3 +10,6 @@
  * are seen to live. Fails with WEFT_ERROR_EMPTY where no process left a journal. */
 struct weft_archive *weft_folder_open(const char *path, const struct weft_run_outcome *outcome,
 				      GError **error);
+
+/* Whether `weft record` made it. */
+bool weft_folder_is_trace(const char *path);

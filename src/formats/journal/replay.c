@@ -87,7 +87,7 @@ bool weft_replay_process(struct weft_replay *replay, struct weft_journal *journa
 		replay->dropped += (int64_t)journal->exit->lost;
 	weft_process_resume(&process, end);
 	weft_stream_close(&process.pauses);
-	weft_location_stretch(replay->builder, journal->location, end);
+	weft_builder_stretch(replay->builder, journal->location, end);
 	weft_transfers_clear(&process.transfers);
 	weft_chunk_files_close(&process.files);
 	g_hash_table_unref(process.known_places);

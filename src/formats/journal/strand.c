@@ -69,7 +69,7 @@ void weft_strand_free(struct weft_strand *strand, int64_t time)
 	weft_stack_clear(&strand->stack, strand->in_gap ? strand->now : time);
 	end_gap(strand, time);
 	weft_stream_close(&strand->gaps);
-	weft_location_stretch(strand->process->run->builder, strand->thread->location, time);
+	weft_builder_stretch(strand->process->run->builder, strand->thread->location, time);
 	g_free(strand->shapes);
 	g_free(strand->chunk);
 	g_free(strand);

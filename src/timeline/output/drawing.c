@@ -1,6 +1,6 @@
 #include "timeline/output/drawing.h"
 
-#include "analysis/display.h"
+#include "text/display.h"
 
 #include <math.h>
 

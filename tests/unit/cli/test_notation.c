@@ -1,8 +1,8 @@
 /* Numbers, times, rank lists and names, to and from text. */
-#include "analysis/display.h"
 #include "analysis/selection.h"
 #include "analysis/units.h"
-#include "cli/table/encode.h"
+#include "text/display.h"
+#include "text/encode.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "analysis/display.h"
+#include "text/display.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "cli/table/encode.h"
+#include "text/encode.h"
 
-#include "analysis/display.h"
+#include "text/display.h"
 
 #include <math.h>
 

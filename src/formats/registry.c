@@ -1,0 +1,76 @@
+#include "formats/registry.h"
+
+#include "formats/native.h"
+
+#include <string.h>
+
+/* Those with the surest signs come first. */
+static const struct weft_file_format *const formats[] = {
+	&weft_native_format,
+};
+
+#define SIGN(text) text, sizeof(text) - 1
+
+static const struct {
+	size_t offset;
+	const char *bytes;
+	size_t size;
+	const char *what, *remedy;
+} refusals[] = {
+	{2, SIGN("SLOG 2"), "an SLOG-2 file", "open the .clog2 file that it was made from"},
+	{257, SIGN("ustar"), "a tar archive", "unpack it, and open the trace inside"},
+	{0, SIGN("PK\3\4"), "a zip archive", "unpack it, and open the trace inside"},
+	{0, SIGN("BZh"), "compressed with bzip2", "run bunzip2 on it"},
+	{0, SIGN("\3757zXZ"), "compressed with xz", "run unxz on it"},
+	{0, SIGN("\x28\xb5\x2f\xfd"), "compressed with zstd", "run unzstd on it"},
+	{0, SIGN("\xff\xfe"), "text in UTF-16", "save it as UTF-8"},
+	{0, SIGN("\xfe\xff"), "text in UTF-16", "save it as UTF-8"},
+	{0, SIGN("\177ELF"), "a program", "run it under `weft record` to make a trace"},
+	{0, SIGN("\xc1\x1f\xfc\xc1"), "a CTF stream", "print it with babeltrace2"},
+	{0, SIGN("PERFILE2"), "a recording by perf", "read it with `perf report`"},
+};
+
+const struct weft_file_format *weft_format_recognise(const struct weft_input *input, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
+		if (input->head_size >= refusals[i].offset + refusals[i].size &&
+		    memcmp(input->head + refusals[i].offset, refusals[i].bytes, refusals[i].size) ==
+			    0) {
+			weft_fail(error, "%s is %s, which Weft does not read; %s", input->path,
+				  refusals[i].what, refusals[i].remedy);
+			return NULL;
+		}
+	}
+	for (size_t i = 0; input->head_size > 0 && i < G_N_ELEMENTS(formats); i++)
+		if (formats[i]->recognise(input))
+			return formats[i];
+	weft_fail(error, "%s is %s", input->path,
+		  input->head_size ? "not a trace that Weft knows" : "empty");
+	return NULL;
+}
+
+const struct weft_file_format *weft_format_for_name(const char *path, GError **error)
+{
+	g_autofree char *name = g_ascii_strdown(path, -1);
+	g_autoptr(GString) endings = g_string_new(NULL);
+	bool gzipped = g_str_has_suffix(path, ".gz");
+
+	name[strlen(name) - (gzipped ? strlen(".gz") : 0)] = '\0';
+	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+		const struct weft_file_format *format = formats[i];
+
+		if (!format->write)
+			continue;
+		g_string_append_printf(endings, "%s%s", endings->len ? ", " : "", format->ending);
+		if (!g_str_has_suffix(name, format->ending))
+			continue;
+		if (!gzipped || !format->has_many_files)
+			return format;
+		g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE,
+			    "%s: a trace of many files cannot be gzipped", path);
+		return NULL;
+	}
+	g_set_error(error, WEFT_ERROR, WEFT_ERROR_USAGE, "%s: the name must end in one of %s", path,
+		    endings->str);
+	return NULL;
+}
