@@ -15,7 +15,7 @@ from test_applications import HPCC_INPUT
 
 SCALAPACK = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH"), "scalapack")
 SCALAPACK_INPUTS = {"xdlu": "LU.dat", "xdllt": "LLT.dat", "xzqr": "QR.dat", "xsinv": "INV.dat"}
-TIME_LIMIT = 900
+TIME_LIMIT = 300
 
 WATER_TOPOLOGY = """#include "oplsaa.ff/forcefield.itp"
 #include "oplsaa.ff/spc.itp"
@@ -103,6 +103,8 @@ def test_scalapack(mpi, name):
     settings, changes = re.subn(r".*number of process grids.*\n.*\n.*", "2\n1 2\n2 1",
                                 (folder / SCALAPACK_INPUTS[name]).read_text())
     assert changes == 1
+    # In ScaLAPACK 2.2.1 the condition estimator reads an unset variable, and may hang untraced.
+    settings = re.sub(r"^T(?=\s.*Cond)", "F", settings, flags=re.MULTILINE)
 
     def tally(launch):
         Path(SCALAPACK_INPUTS[name]).write_text(settings)
