@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+option(WEFT_FUZZ "Build the fuzz targets, as scripts/fuzz does" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)

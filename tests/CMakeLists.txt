@@ -1,3 +1,7 @@
+if(WEFT_FUZZ)
+  add_subdirectory(fuzz)
+endif()
+
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
   message(STATUS "cmocka was not found: the unit tests are left out")

@@ -1,0 +1,10 @@
+# A target for each source file here. scripts/fuzz sets the compiler and its flags.
+file(GLOB targets CONFIGURE_DEPENDS *.c)
+list(FILTER targets EXCLUDE REGEX "exercise.c$")
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(fuzz_${name} ${source} exercise.c)
+  target_link_libraries(fuzz_${name} PRIVATE weft_formats)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
