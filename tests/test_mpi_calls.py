@@ -10,7 +10,7 @@ from mpi_traces import library_of, messages, parse_messages, trace_program
 
 SHIM = BUILD / "lib" / "weft" / "libweft-mpi.so"
 UNRECORDED = re.compile(r"MPI_(Wtime|Wtick|T_\w+|\w+_(c2f|f2c|c2f08|f082c|f2f08|f082f))"
-                        r"|MPI_\w+_(toint|fromint)|MPIX_Async_get_state"
+                        r"|MPI_\w+_(toint|fromint)"
                         r"|MPIX_(Query_\w+_support|GPU_query_support)")
 
 

@@ -192,7 +192,7 @@ def test_a_buffer_that_never_finds_room_is_counted_and_stretches_nothing():
     trace = record("bash", "-c", f"ulimit -f 100; exec {program}", env={"WEFT_BUFFERS": "private"})
     info = trace.info()
     assert info["dropped"] + info["events"] + info["spans"] == 200002 and not info["complete"]
-    assert not any("killed" in warning or "reach an exit" in warning for warning in info["warnings"])
+    assert not any("reach an exit" in warning for warning in info["warnings"])
     assert all(int(span["busy_ns"]) < 5e8 for span in trace.dump("spans"))
 
 

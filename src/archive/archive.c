@@ -84,6 +84,7 @@ struct weft_archive *weft_archive_adopt(struct weft_store *store, GError **error
 	archive->communicators = tables[WEFT_COMMUNICATORS];
 	archive->member_ranges = tables[WEFT_MEMBER_RANGES];
 	archive->run_totals = tables[WEFT_RUN_TOTALS];
+	archive->parts = tables[WEFT_PARTS];
 	if (consistent(archive))
 		return archive;
 	weft_store_damaged(store, "definitions", error);

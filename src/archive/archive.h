@@ -22,6 +22,7 @@ struct weft_archive {
 	const struct weft_communicator *communicators;
 	const struct weft_member_range *member_ranges;
 	const struct weft_total *run_totals;
+	const struct weft_overview *parts;
 	uint32_t counts[WEFT_DEFINITION_TABLES]; /* rows, by table */
 	uint64_t file_size;
 	struct weft_store *store;

@@ -63,7 +63,8 @@ void weft_builder_expect_strangers(struct weft_builder *builder);
 struct weft_archive *weft_builder_finish_survey(struct weft_builder *builder, GError **error);
 
 /* Once all writers are closed: pairs the messages and commits the file. Of `facts`
- * it takes the texts, wall time, clock error, dropped and complete, and works out the rest. */
+ * it takes the texts, wall time, clock error, dropped and complete, adds to its counts of what
+ * could not be paired, and works out the rest. */
 bool weft_builder_finish(struct weft_builder *builder, struct weft_overview facts, GError **error);
 
 /* Opens what a finished builder has made. */

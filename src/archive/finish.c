@@ -90,13 +90,13 @@ static void report_pairing(const struct pass *pass, struct weft_overview *overvi
 		sum.raced += pass->counts[i].raced;
 		sum.backwards += pass->counts[i].backwards;
 	}
-	overview->messages_left_out = sum.hidden;
-	overview->open_receives = sum.never_completed;
+	overview->messages_left_out += sum.hidden;
+	overview->open_receives += sum.never_completed;
 	warn_of(pass->builder, sum.never_completed,
 		"receives that were posted but not seen to complete");
 	warn_of(pass->builder, sum.uncertain,
 		"sends and receives left unmatched because their order is not known");
-	overview->raced_messages = sum.raced;
+	overview->raced_messages += sum.raced;
 	warn_of(pass->builder, sum.raced,
 		"messages that threads raced for, paired by size and time");
 	warn_of(pass->builder, sum.backwards,

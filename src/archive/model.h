@@ -263,6 +263,9 @@ enum weft_table {
 	WEFT_COMMUNICATORS,
 	WEFT_MEMBER_RANGES,
 	WEFT_RUN_TOTALS, /* weft_total, over all tracks */
+	/* weft_overview, of each trace that was merged into this one: in the order of the root
+	 * locations, which are then one to a trace. */
+	WEFT_PARTS,
 	WEFT_DEFINITION_TABLES,
 
 	WEFT_SPANS = WEFT_DEFINITION_TABLES, /* weft_span, by track */

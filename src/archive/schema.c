@@ -271,6 +271,7 @@ const struct weft_schema weft_schemas[WEFT_TABLES] = {
 	[WEFT_COMMUNICATORS] = {TABLE(communicators, struct weft_communicator)},
 	[WEFT_MEMBER_RANGES] = {TABLE(member_ranges, struct weft_member_range)},
 	[WEFT_RUN_TOTALS] = {TABLE(totals, struct weft_total)},
+	[WEFT_PARTS] = {TABLE(overview, struct weft_overview)},
 	[WEFT_SPANS] = {TIMED(spans, struct weft_span, end), .grouped = true},
 	[WEFT_EVENTS] = {TIMED(events, struct weft_event, time), .grouped = true},
 	[WEFT_SAMPLES] = {TIMED(samples, struct weft_sample, time), .grouped = true},

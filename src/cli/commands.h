@@ -14,3 +14,6 @@ int weft_command_dump(int argc, char **argv);
 int weft_command_check(int argc, char **argv);
 int weft_command_render(int argc, char **argv);
 int weft_command_convert(int argc, char **argv);
+int weft_command_merge(int argc, char **argv);
+int weft_command_split(int argc, char **argv);
+int weft_command_cut(int argc, char **argv);

@@ -17,7 +17,7 @@ int weft_command_convert(int argc, char **argv)
 	GError *error = NULL;
 
 	if (weft_options_parse(&usage, &argc, &argv, &error) &&
-	    weft_cli_check_output(argv[1], argv[2], &error))
+	    weft_cli_check_trace_output(argv[1], argv[2], &error))
 		weft_cli_report_losses(weft_trace_convert(argv[1], argv[2], weft_cli_read_options(),
 							  weft_cli_warn, &error),
 				       argv[2]);

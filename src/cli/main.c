@@ -25,6 +25,12 @@ static const struct command {
 	 "app.weft -o timeline.svg"},
 	{"convert", weft_command_convert, "Write a trace in another format",
 	 "app.weft perfetto.json"},
+	{"merge", weft_command_merge, "Put several traces into one file",
+	 "before.weft after.weft -o both.weft"},
+	{"split", weft_command_split, "Take a merged trace apart, or any trace by rank",
+	 "both.weft -o parts"},
+	{"cut", weft_command_cut, "Keep a window of time or some ranks",
+	 "app.weft --from 1.2s --to 1.5s -o step.weft"},
 };
 
 static void print_help(FILE *stream)

@@ -3,6 +3,7 @@
 #include "analysis/units.h"
 #include "cli/commands.h"
 #include "formats/open.h"
+#include "formats/registry.h"
 #include "journal/folder.h"
 #include "text/display.h"
 
@@ -144,6 +145,16 @@ bool weft_cli_check_output(const char *trace, const char *output, GError **error
 
 	return !(is_same_file(trace, output) || is_same_file(packed, output)) ||
 	       weft_fail_usage(error, "%s is the trace itself: name another file", output);
+}
+
+bool weft_cli_check_trace_output(const char *trace, const char *output, GError **error)
+{
+	if (!output)
+		return weft_fail_usage(error, "name the result with -o FILE.weft");
+	if (!weft_format_for_name(output, error) || !weft_cli_check_output(trace, output, error))
+		return false;
+	return !g_file_test(output, G_FILE_TEST_IS_DIR) ||
+	       weft_fail_usage(error, "%s is a folder: name another file", output);
 }
 
 bool weft_cli_report_losses(GArray *losses, const char *path)

@@ -45,6 +45,12 @@ struct weft_format_flags {
 			"Only these ranks, such as 0,2,4-7", "LIST"                                \
 	}
 
+#define WEFT_OUTPUT_OPTION(path)                                                                   \
+	{                                                                                          \
+		"output", 'o', 0, G_OPTION_ARG_FILENAME, &(path),                                  \
+			"The trace to write; its ending picks the format", "OUT"                   \
+	}
+
 bool weft_options_format(struct weft_format_flags flags, enum weft_format *format, GError **error);
 
 /* Opens a trace, checks `selection` against it unless that is NULL, and says on standard error what
@@ -60,6 +66,9 @@ struct weft_read_options weft_cli_read_options(void);
 
 /* Fails with WEFT_ERROR_USAGE if writing `output` would destroy the trace. */
 bool weft_cli_check_output(const char *trace, const char *output, GError **error);
+
+/* The same for an output that is a trace, and also if it is NULL or names no format. */
+bool weft_cli_check_trace_output(const char *trace, const char *output, GError **error);
 
 /* Says on standard error what the format of `path` could not hold, and frees the list. False for
  * NULL. */

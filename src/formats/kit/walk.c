@@ -2,6 +2,7 @@
 
 #include "archive/cursor.h"
 #include "archive/heap.h"
+#include "archive/outline.h"
 #include "formats/kit/progress.h"
 #include "formats/kit/transits.h"
 
@@ -229,8 +230,7 @@ bool weft_walk(const struct weft_archive *archive, unsigned wanted, weft_moment_
 {
 	const struct weft_overview *overview = archive->overview;
 	uint32_t locations = archive->counts[WEFT_LOCATIONS];
-	g_autofree uint32_t *first_tracks = g_new(uint32_t, locations);
-	g_autofree uint32_t *next_tracks = g_new(uint32_t, archive->counts[WEFT_TRACKS]);
+	struct weft_outline outline = weft_outline_make(archive);
 	g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
 	g_autoptr(GArray) turns = weft_heap_new();
 	g_autoptr(GArray) attributes = g_array_new(FALSE, FALSE, sizeof(struct weft_attribute));
@@ -245,17 +245,12 @@ bool weft_walk(const struct weft_archive *archive, unsigned wanted, weft_moment_
 			    .all_rows = (int64_t)((uint64_t)overview->spans + overview->events +
 						  overview->counter_samples)};
 
-	for (uint32_t i = 0; i < locations; i++)
-		first_tracks[i] = WEFT_NONE;
-	for (uint32_t track = archive->counts[WEFT_TRACKS]; track-- > 0;) {
-		next_tracks[track] = first_tracks[archive->tracks[track].location];
-		first_tracks[archive->tracks[track].location] = track;
-	}
-
-	bool done = weft_transits_sort(archive, wanted, first_tracks, walk.transits, error);
+	bool done = weft_transits_sort(archive, wanted, outline.first_track, walk.transits, error);
 
 	walk.transit = weft_sorter_next(walk.transits);
 	for (; done && walk.location < locations; walk.location++)
-		done = walk_location(&walk, first_tracks[walk.location], next_tracks, error);
+		done = walk_location(&walk, outline.first_track[walk.location], outline.next_track,
+				     error);
+	weft_outline_clear(&outline);
 	return weft_sorter_close(walk.transits, done ? error : NULL) && done;
 }
