@@ -1,5 +1,6 @@
 #include "formats/registry.h"
 
+#include "formats/litl/litl.h"
 #include "formats/native.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@
 /* Those with the surest signs come first. */
 static const struct weft_file_format *const formats[] = {
 	&weft_native_format,
+	&weft_litl_format,
 };
 
 #define SIGN(text) text, sizeof(text) - 1
