@@ -1,15 +1,25 @@
 #include "analysis/census.h"
 
-int64_t weft_track_lifetime(const struct weft_archive *archive, uint32_t track)
+int64_t *weft_track_lifetimes(const struct weft_archive *archive)
 {
-	const struct weft_location *location = &archive->locations[archive->tracks[track].location];
+	int64_t *lifetimes = g_new0(int64_t, archive->counts[WEFT_TRACKS]);
+	g_autofree bool *counted = g_new0(bool, archive->counts[WEFT_LOCATIONS]);
 
-	return location->end - location->start;
+	for (uint32_t i = 0; i < archive->counts[WEFT_TRACKS]; i++) {
+		uint32_t index = archive->tracks[i].location;
+
+		if (!counted[index])
+			lifetimes[i] =
+				archive->locations[index].end - archive->locations[index].start;
+		counted[index] = true;
+	}
+	return lifetimes;
 }
 
 struct weft_census weft_census_take(const struct weft_archive *archive)
 {
 	struct weft_census census = {0};
+	g_autofree int64_t *lifetimes = weft_track_lifetimes(archive);
 
 	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++) {
 		const struct weft_location *location = &archive->locations[i];
@@ -23,7 +33,7 @@ struct weft_census weft_census_take(const struct weft_archive *archive)
 		census.locations += !is_process && location->kind != WEFT_LOCATION_HOST;
 	}
 	for (uint32_t i = 0; i < archive->counts[WEFT_TRACKS]; i++)
-		census.track_ns += (double)weft_track_lifetime(archive, i);
+		census.track_ns += (double)lifetimes[i];
 	for (uint32_t i = 0; i < archive->counts[WEFT_RUN_TOTALS]; i++) {
 		const struct weft_total *total = &archive->run_totals[i];
 		uint32_t region = archive->places[total->place].region;

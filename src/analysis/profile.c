@@ -41,7 +41,7 @@ static bool add_track(struct profiler *profiler, uint32_t track, GError **error)
 
 	for (const struct weft_total *total; (total = weft_cursor_next(cursor));)
 		add_total(profiler, total);
-	profiler->lifetime += (double)weft_track_lifetime(profiler->archive, track);
+
 	return weft_cursor_close(cursor, error);
 }
 
@@ -108,6 +108,7 @@ static bool add_tracks(struct profiler *profiler, const struct weft_ranks *ranks
 {
 	const struct weft_archive *archive = profiler->archive;
 	g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct member));
+	g_autofree int64_t *lifetimes = weft_track_lifetimes(archive);
 
 	for (uint32_t track = 0; track < archive->counts[WEFT_TRACKS]; track++) {
 		uint32_t location = archive->tracks[track].location;
@@ -124,6 +125,7 @@ static bool add_tracks(struct profiler *profiler, const struct weft_ranks *ranks
 	for (guint i = 0; i < members->len; i++) {
 		const struct member *member = &g_array_index(members, struct member, i);
 
+		profiler->lifetime += (double)lifetimes[member->track];
 		if (!add_track(profiler, member->track, error))
 			return false;
 		if (i + 1 == members->len || member[1].group != member->group)

@@ -18,7 +18,7 @@ struct weft_profile_row {
 	int64_t calls;
 	int64_t inclusive; /* time under recursion counts once */
 	int64_t exclusive;
-	double lifetime; /* of all the tracks that the row could have come from */
+	double lifetime; /* of all the threads that the row could have come from */
 };
 
 /* An array of weft_profile_row: by location, and there the largest exclusive time first. `ranks`

@@ -26,7 +26,7 @@ static gboolean take_time_unit(G_GNUC_UNUSED const char *option, const char *uni
 
 static const GOptionEntry reading_options[] = {
 	{"time-unit", 0, 0, G_OPTION_ARG_CALLBACK, take_time_unit,
-	 "What a Pajé file's times count: s, ms, us or ns", "UNIT"},
+	 "The unit of a file that names none, such as Pajé: s, ms, us or ns", "UNIT"},
 	{0},
 };
 

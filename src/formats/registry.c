@@ -2,6 +2,7 @@
 
 #include "formats/litl/litl.h"
 #include "formats/native.h"
+#include "formats/paraver/paraver.h"
 
 #include <string.h>
 
@@ -9,6 +10,7 @@
 static const struct weft_file_format *const formats[] = {
 	&weft_native_format,
 	&weft_litl_format,
+	&weft_paraver_format,
 };
 
 #define SIGN(text) text, sizeof(text) - 1

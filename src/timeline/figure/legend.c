@@ -130,9 +130,9 @@ static int by_importance(const void *first, const void *second)
 	return (a->share < b->share) - (a->share > b->share);
 }
 
-/* What shares are of, as in a profile: the lives of the tracks, here cut to the window. Lanes
- * without a track count only if there are no others. */
-static double whole_area(const struct weft_view *view)
+/* The lives of the lanes, cut to the window. Lanes without a track count only if there are no
+ * others. Shares are of each location `once`, as in a profile. */
+static double whole_area(const struct weft_view *view, bool once)
 {
 	double tracked = 0;
 	double all = 0;
@@ -143,6 +143,8 @@ static double whole_area(const struct weft_view *view)
 		double life = weft_view_clamped_x(view, location->end) -
 			      weft_view_clamped_x(view, location->start);
 
+		if (once && i > 0 && lane[-1].location == lane->location)
+			continue;
 		all += life;
 		tracked += lane->track == WEFT_NONE ? 0 : life;
 	}
@@ -153,8 +155,9 @@ static GArray *list_entries(const struct weft_plot *plot)
 {
 	const struct weft_palette *palette = plot->palette;
 	GArray *entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
-	double whole = whole_area(&plot->view);
-	double most_outside = whole; /* lanes without a track would add to it */
+	double whole = whole_area(&plot->view, true);
+	double most_outside =
+		whole_area(&plot->view, false); /* lanes without a track would add to it */
 
 	for (uint32_t i = 0; i < palette->absent; i++)
 		most_outside -= i == palette->outside ? 0 : plot->sightings[i].area;
@@ -254,7 +257,7 @@ double weft_legend_guess_height(const struct weft_plot *plot, double limit)
 {
 	const struct weft_palette *palette = plot->palette;
 	g_autofree struct weft_sighting *sightings = g_new0(struct weft_sighting, palette->count);
-	double whole = whole_area(&plot->view);
+	double whole = whole_area(&plot->view, true);
 	double area_per_ns = whole / fmax(weft_census_take(plot->view.archive).track_ns, 1);
 	struct weft_plot supposed = *plot;
 
