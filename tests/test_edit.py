@@ -101,7 +101,8 @@ def test_cut_clips_to_its_window(seed):
     columns = f"{ESSENTIALS['messages']} send_post_call receive_done_call"
     assert facts("c.weft")["messages"] == sum(ends_inside(row) == 2 for row in messages) > 0
     assert facts("c.weft")["messages_left_out"] == sum(ends_inside(row) == 1 for row in messages)
-    assert seed % 2 or not records("c.weft", "messages", columns) - records(path, "messages", columns)
+    if seed % 2 == 0:
+        assert not records("c.weft", "messages", columns) - records(path, "messages", columns)
 
     before = {(row["location"], row["name"]): row["value"] for row in rows(path, "counters")
               if row["time_ns"] <= start and row["rank"] < 2}
