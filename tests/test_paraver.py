@@ -59,7 +59,7 @@ def test_messages_collectives_marks_and_counters():
 def test_a_share_is_of_the_threads_however_many_tracks_they_have():
     def share(name, *options):
         lines = weft("profile", *options, trace().path).stdout.splitlines()
-        return next(line.split()[5] for line in lines if line.startswith(name))
+        return next(line.split()[6] for line in lines if line.startswith(name))
 
     assert (share("MPI_Bcast", "--ranks", "0"), share("MPI_Wait")) == ("20.0%", "6.7%")
     weft("render", "t.prv", "-o", "t.svg")
