@@ -2,6 +2,7 @@
 
 #include "formats/litl/litl.h"
 #include "formats/native.h"
+#include "formats/paje/paje.h"
 #include "formats/paraver/paraver.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ static const struct weft_file_format *const formats[] = {
 	&weft_native_format,
 	&weft_litl_format,
 	&weft_paraver_format,
+	&weft_paje_format,
 };
 
 #define SIGN(text) text, sizeof(text) - 1
