@@ -62,7 +62,8 @@ static bool begin(struct paje_writer *writer, struct definition wanted, uint32_t
 {
 	struct definition *found = find(writer->numbers, wanted);
 
-	if (G_LIKELY(*type = found->number))
+	*type = found->number;
+	if (G_LIKELY(*type))
 		return false;
 	*type = found->number = ++writer->defined;
 	weft_paje_begin(writer, wanted.kind);
