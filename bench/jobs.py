@@ -146,3 +146,13 @@ class MpiJob:
             check(f"EZTrace's calls of {name}", calls[name.lower()], count)
         shutil.rmtree(TRACE)
         return job
+
+
+def workload(name: str, mpi: str) -> Path:
+    return build(f"workloads/{name}.c", compiler=f"mpicc.{mpi}")
+
+
+def irregular(mpi: str, ranks: int, calls: int) -> MpiJob:
+    messages = calls // 2 // ranks * ranks
+    return MpiJob(mpi, ranks, [workload("mpi_irregular", mpi), messages // ranks],
+                  Expected({"MPI_Irecv": messages, "MPI_Isend": messages}, messages))

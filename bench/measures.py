@@ -1,70 +1,19 @@
-"""The measures. Each yields its figures, with the goal that Weft holds itself to."""
+"""The measures of recording and querying. Each yields its figures, with Weft's goal."""
 import shutil
-import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from math import ceil
 from pathlib import Path
 from statistics import median
 
-from jobs import (BENCH, BUILD, TRACE, WEFT, Expected, Job, Missing, MpiJob, build, check,
-                  library_flags, need, record, run, under_weft)
-from table import Figure
+from conversions import conversions, paje
+from jobs import (BENCH, BUILD, TRACE, WEFT, Expected, Job, MpiJob, build, check, irregular,
+                  library_flags, need, record, run, under_weft, workload)
+from plan import Plan, Runs
+from table import MB, Figure
 
-MB = 1e6
-MPI_NAMES = {"openmpi": "Open MPI", "mpich": "MPICH"}
 LAMMPS_ON_TWO_RANKS = Expected({"MPI_Send": 82010}, messages=88016)
-
-Runs = list[Job]
-
-
-@dataclass
-class Plan:
-    repeats: int
-    shrink: int  # divides the length of every run but LAMMPS's
-    mpis: list[str]
-
-    def interleave(self, *variants: Callable[[], Job],
-                   peer: Callable[[], Job] | None = None) -> list[Runs]:
-        """Runs the variants in turn, so that a slow spell of the machine hits them all.
-
-        The peer's runs come last. There are none if it is not installed.
-        """
-        runs: list[Runs] = [[] for _ in variants]
-        peer_runs: Runs = []
-        for _ in range(self.repeats):
-            for jobs, variant in zip(runs, variants):
-                jobs.append(variant())
-            try:
-                peer_runs += [peer()] if peer else []
-            except Missing as missing:
-                print(f"bench: no peer figure, as {missing} is missing", file=sys.stderr)
-                peer = None
-        return [*runs, peer_runs]
-
-    def compare(self, job: MpiJob, with_peer: bool = True) -> "Comparison":
-        untraced, weft, peer = self.interleave(job.untraced, job.under_weft,
-                                               peer=job.under_eztrace if with_peer else None)
-        return Comparison(job.mpi, untraced, weft, "EZTrace" if with_peer else "", peer)
-
-
-@dataclass
-class Comparison:
-    mpi: str
-    untraced: Runs
-    weft: Runs
-    peer_name: str
-    peer: Runs
-
-    def added(self, measure: str, unit: str, read: Callable[[Job], float],
-              max_ratio: float | None = None, max_value: float | None = None) -> Figure:
-        """What each tracer adds to the figure that `read` takes from a run."""
-        base = median(map(read, self.untraced))
-        return Figure(f"{measure}, {MPI_NAMES[self.mpi]}", median(map(read, self.weft)) - base,
-                      unit, self.peer_name,
-                      median(map(read, self.peer)) - base if self.peer else None,
-                      max_ratio, max_value)
 
 
 def printed(unit: str, scale: float = 1) -> Callable[[Job], float]:
@@ -73,10 +22,6 @@ def printed(unit: str, scale: float = 1) -> Callable[[Job], float]:
 
 def rounds_of(rounds: int) -> Expected:
     return Expected(dict.fromkeys(("MPI_Irecv", "MPI_Send", "MPI_Wait"), rounds), rounds)
-
-
-def workload(name: str, mpi: str) -> Path:
-    return build(f"workloads/{name}.c", compiler=f"mpicc.{mpi}")
 
 
 def mpi_calls(mpi: str, calls: int) -> MpiJob:
@@ -182,15 +127,13 @@ def memory(plan: Plan) -> Iterator[Figure]:
 
 def query(plan: Plan) -> Iterator[Figure]:
     calls, ranks, mpi = 30_000_000 // plan.shrink, 8, plan.mpis[0]
-    messages = calls // 2
-    irregular = MpiJob(mpi, ranks, [workload("mpi_irregular", mpi), messages // ranks],
-                       Expected({"MPI_Irecv": messages, "MPI_Isend": messages}, messages))
     picture = Path("timeline.svg")
     commands = {"info": ["info"], "profile": ["profile"],
                 "render to SVG": ["render", "-o", str(picture)],
                 "render to PNG": ["render", "-o", str(picture.with_suffix(".png"))]}
 
-    for kind, job in (("1 rank", mpi_calls(mpi, calls)), (f"{ranks} irregular ranks", irregular)):
+    for kind, job in (("1 rank", mpi_calls(mpi, calls)),
+                      (f"{ranks} irregular ranks", irregular(mpi, ranks, calls))):
         record(job.launch(), job.expected)
         archive = f"{count_text(calls)} calls, {kind}"
         timed = plan.interleave(*(partial(run, WEFT, *words, TRACE) for words in commands.values()))
@@ -203,4 +146,5 @@ def query(plan: Plan) -> Iterator[Figure]:
 
 MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     "call": call, "fortran": fortran, "collective": collective, "waitall": waitall,
-    "job": whole_job, "event": event, "size": size, "memory": memory, "query": query}
+    "job": whole_job, "event": event, "size": size, "memory": memory, "query": query,
+    "paje": paje, "convert": conversions}
