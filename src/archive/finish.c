@@ -25,7 +25,7 @@ static int compare_members(const void *a, const void *b)
 
 static void merge_members(GArray *members)
 {
-	struct weft_member_range *all = &g_array_index(members, struct weft_member_range, 0);
+	struct weft_member_range *all = (struct weft_member_range *)members->data;
 	guint ranges = 0;
 
 	g_array_sort(members, compare_members);
