@@ -1,5 +1,6 @@
 #include "formats/registry.h"
 
+#include "formats/chrome/chrome.h"
 #include "formats/litl/litl.h"
 #include "formats/native.h"
 #include "formats/paje/paje.h"
@@ -11,6 +12,7 @@
 static const struct weft_file_format *const formats[] = {
 	&weft_native_format,
 	&weft_litl_format,
+	&weft_chrome_format,
 	&weft_paraver_format,
 	&weft_paje_format,
 };

@@ -1,0 +1,349 @@
+#include "formats/chrome/parser.h"
+
+#include "text/encode.h"
+
+enum {
+	DEEPEST_JSON = 10000
+};
+
+struct weft_chrome_parser *weft_chrome_parser_new(struct weft_chrome_listener listener)
+{
+	struct weft_chrome_parser *parser = g_new0(struct weft_chrome_parser, 1);
+
+	parser->listener = listener;
+	parser->member = g_string_new(NULL);
+	parser->path = g_string_new(NULL);
+	parser->prefixes = g_array_new(FALSE, FALSE, sizeof(size_t));
+	parser->event.text = g_string_new_len("", 1);
+	return parser;
+}
+
+void weft_chrome_parser_free(struct weft_chrome_parser *parser)
+{
+	g_clear_pointer(&parser->handle, yajl_free);
+	g_clear_error(&parser->error);
+	g_string_free(parser->member, TRUE);
+	g_string_free(parser->path, TRUE);
+	g_array_unref(parser->prefixes);
+	g_string_free(parser->event.text, TRUE);
+	g_free(parser);
+}
+
+const char *weft_chrome_argument(const struct weft_chrome_event *event, const char *name)
+{
+	for (uint32_t i = 0; i < event->argument_count; i++)
+		if (strcmp(weft_chrome_text(event, event->arguments[i].name), name) == 0)
+			return weft_chrome_text(event, event->arguments[i].value);
+	return NULL;
+}
+
+static inline enum weft_chrome_field field_of(const void *key, size_t size)
+{
+#define NAMED(name, field) size == sizeof(name) - 1 && !memcmp(key, name, sizeof(name) - 1) ? field:
+	/* clang-format off */
+	return NAMED("ph", WEFT_CHROME_PH) NAMED("ts", WEFT_CHROME_TS) NAMED("pid", WEFT_CHROME_PID)
+	       NAMED("tid", WEFT_CHROME_TID) NAMED("name", WEFT_CHROME_NAME)
+	       NAMED("dur", WEFT_CHROME_DUR) NAMED("cat", WEFT_CHROME_CAT)
+	       NAMED("args", WEFT_CHROME_ARGS) NAMED("id", WEFT_CHROME_ID)
+	       NAMED("weft", WEFT_CHROME_WEFT) NAMED("bp", WEFT_CHROME_BP) NAMED("s", WEFT_CHROME_S)
+	       NAMED("tts", WEFT_CHROME_TTS) NAMED("tdur", WEFT_CHROME_TDUR)
+	       NAMED("id2", WEFT_CHROME_ID2) NAMED("scope", WEFT_CHROME_SCOPE)
+	       NAMED("cname", WEFT_CHROME_CNAME) NAMED("bind_id", WEFT_CHROME_BIND_ID)
+	       NAMED("flow_in", WEFT_CHROME_FLOW_IN) NAMED("flow_out", WEFT_CHROME_FLOW_OUT)
+	       NAMED("sf", WEFT_CHROME_STACK) NAMED("stack", WEFT_CHROME_STACK) WEFT_CHROME_OTHER;
+	/* clang-format on */
+#undef NAMED
+}
+
+static inline struct weft_chrome_value keep(struct weft_chrome_parser *parser, const void *bytes,
+					    size_t size, enum weft_chrome_type type)
+{
+	GString *text = parser->event.text;
+	struct weft_chrome_value value = {text->len, size, type};
+	char *copy = memcpy(weft_encode_room(text, size + 1), bytes, size);
+
+	copy[size] = '\0';
+	/* Only what yajl has unescaped, in a buffer of its own, can hold a NUL. A byte that is no
+	 * UTF-8 later becomes the replacement character. */
+	if (G_UNLIKELY((uintptr_t)bytes - (uintptr_t)parser->piece >= parser->piece_size))
+		for (char *nul = copy; (nul = memchr(nul, '\0', copy + size - nul));)
+			*nul = '\xfe';
+	return value;
+}
+
+static bool within_limit(struct weft_chrome_parser *parser)
+{
+	return parser->event.text->len + parser->path->len <= WEFT_CHROME_LONGEST_VALUE ||
+	       weft_fail(&parser->error, "the event is longer than %d MiB",
+			 WEFT_CHROME_LONGEST_VALUE >> 20);
+}
+
+static bool add_argument(struct weft_chrome_parser *parser, struct weft_chrome_value value)
+{
+	struct weft_chrome_event *event = &parser->event;
+
+	if (event->argument_count == WEFT_CHROME_MOST_ARGUMENTS)
+		event->excess_arguments++;
+	else
+		event->arguments[event->argument_count++] = (struct weft_chrome_argument){
+			keep(parser, parser->path->str, parser->path->len, WEFT_CHROME_STRING),
+			value};
+	return within_limit(parser);
+}
+
+/* Spells a token of a list in args again. */
+static bool respell(struct weft_chrome_parser *parser, const void *bytes, size_t size, bool quoted)
+{
+	GString *text = parser->event.text;
+
+	if (text->len > parser->argument_list_offset && !strchr("[{:", text->str[text->len - 1]))
+		weft_encode_literal(text, ",");
+	if (quoted) {
+		g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)size);
+
+		weft_encode_text(text, WEFT_FORMAT_JSON, valid);
+	} else {
+		weft_encode_bytes(text, bytes, size);
+	}
+	return within_limit(parser);
+}
+
+static bool tell_outer(struct weft_chrome_parser *parser, const void *bytes, size_t size)
+{
+	parser->advanced = true;
+	if (parser->depth == 1 || parser->depth == 2) {
+		g_autofree char *text = g_strndup(bytes, size);
+
+		parser->listener.outer(parser->listener.context, parser->member->str,
+				       parser->depth == 2 ? parser->path->str : NULL, text);
+	}
+	return true;
+}
+
+static bool refuse_item(struct weft_chrome_parser *parser)
+{
+	parser->event_offset = parser->piece_offset + yajl_get_bytes_consumed(parser->handle);
+	return weft_fail(&parser->error,
+			 "this JSON is not a list of trace events, which are objects");
+}
+
+static G_GNUC_NO_INLINE bool take_other(struct weft_chrome_parser *parser, const void *bytes,
+					size_t size, enum weft_chrome_type type)
+{
+	switch (parser->mode) {
+	case WEFT_CHROME_IN_ARGS:
+		return add_argument(parser, keep(parser, bytes, size, type));
+	case WEFT_CHROME_IN_ARGUMENT_LIST:
+		return respell(parser, bytes, size, type == WEFT_CHROME_STRING);
+	case WEFT_CHROME_IN_FIELD:
+		if (parser->in_id2)
+			parser->event.fields[parser->field] = keep(parser, bytes, size, type);
+		return true;
+	case WEFT_CHROME_IN_LIST:
+		return refuse_item(parser);
+	default:
+		return tell_outer(parser, bytes, size);
+	}
+}
+
+static inline int take(struct weft_chrome_parser *parser, const void *bytes, size_t size,
+		       enum weft_chrome_type type)
+{
+	if (parser->mode != WEFT_CHROME_IN_EVENT)
+		return take_other(parser, bytes, size, type);
+	parser->event.fields[parser->field] = keep(parser, bytes, size, type);
+	return true;
+}
+
+static int on_null(void *context)
+{
+	struct weft_chrome_parser *parser = context;
+
+	return parser->mode == WEFT_CHROME_IN_EVENT ||
+	       take_other(parser, "null", strlen("null"), WEFT_CHROME_WORD);
+}
+
+static int on_boolean(void *parser, int value)
+{
+	const char *word = value ? "true" : "false";
+
+	return take(parser, word, strlen(word), WEFT_CHROME_WORD);
+}
+
+static int on_number(void *parser, const char *digits, size_t size)
+{
+	return take(parser, digits, size, WEFT_CHROME_NUMBER);
+}
+
+static int on_string(void *parser, const unsigned char *bytes, size_t size)
+{
+	return take(parser, bytes, size, WEFT_CHROME_STRING);
+}
+
+static G_GNUC_NO_INLINE bool take_other_key(struct weft_chrome_parser *parser, const char *key,
+					    size_t size)
+{
+	if (parser->mode == WEFT_CHROME_IN_ARGS) {
+		parser->path->len =
+			g_array_index(parser->prefixes, size_t, parser->prefixes->len - 1);
+		weft_encode_bytes(parser->path, key, size);
+	} else if (parser->mode == WEFT_CHROME_IN_ARGUMENT_LIST) {
+		if (!respell(parser, key, size, true))
+			return false;
+		weft_encode_literal(parser->event.text, ":");
+	} else if (parser->mode == WEFT_CHROME_IN_FIELD) {
+		parser->field = size == strlen("local") ? WEFT_CHROME_LOCAL_ID : WEFT_CHROME_ID;
+	} else if (parser->depth <= 2) {
+		g_string_truncate(parser->path, 0);
+		g_string_append_len(parser->depth == 1 ? g_string_truncate(parser->member, 0)
+						       : parser->path,
+				    key, (gssize)size);
+	}
+	return true;
+}
+
+static int on_key(void *context, const unsigned char *key, size_t size)
+{
+	struct weft_chrome_parser *parser = context;
+
+	if (parser->mode != WEFT_CHROME_IN_EVENT)
+		return take_other_key(parser, (const char *)key, size);
+	parser->field = field_of(key, size);
+	return true;
+}
+
+static void begin_event(struct weft_chrome_parser *parser)
+{
+	struct weft_chrome_event *event = &parser->event;
+
+	parser->mode = WEFT_CHROME_IN_EVENT;
+	parser->event_offset = parser->piece_offset + yajl_get_bytes_consumed(parser->handle);
+	event->text->len = 1;
+	event->argument_count = event->excess_arguments = 0;
+	memset(event->fields, 0, sizeof event->fields);
+}
+
+static void begin_outer(struct weft_chrome_parser *parser, bool is_list)
+{
+	const char *member = parser->depth == 1 ? parser->member->str : "";
+	bool events = parser->depth == 0 || strcmp(member, "traceEvents") == 0;
+
+	if (is_list && (events || (strcmp(member, "weft") == 0 && !parser->found_events))) {
+		parser->mode = WEFT_CHROME_IN_LIST;
+		parser->list_depth = parser->depth + 1;
+		parser->found_events |= events;
+		parser->in_definitions = !events;
+	} else {
+		tell_outer(parser, "", 0);
+	}
+}
+
+static void begin_field(struct weft_chrome_parser *parser, bool is_list)
+{
+	if (parser->field == WEFT_CHROME_ARGS && !is_list) {
+		parser->mode = WEFT_CHROME_IN_ARGS;
+		parser->path->len = 0;
+		g_array_append_vals(parser->prefixes, &parser->path->len, 1);
+	} else {
+		parser->mode = WEFT_CHROME_IN_FIELD;
+		parser->in_id2 = parser->field == WEFT_CHROME_ID2;
+		parser->event.fields[parser->field] =
+			(struct weft_chrome_value){.type = WEFT_CHROME_COMPOUND};
+	}
+}
+
+static inline bool begin(struct weft_chrome_parser *parser, bool is_list)
+{
+	bool fine = true;
+
+	if (parser->mode == WEFT_CHROME_IN_LIST) {
+		begin_event(parser);
+		fine = !is_list || refuse_item(parser);
+	} else if (parser->mode == WEFT_CHROME_IN_EVENT) {
+		begin_field(parser, is_list);
+	} else if (parser->mode == WEFT_CHROME_IN_ARGS && !is_list) {
+		weft_encode_literal(parser->path, ".");
+		g_array_append_vals(parser->prefixes, &parser->path->len, 1);
+	} else if (parser->mode == WEFT_CHROME_IN_ARGS) {
+		parser->mode = WEFT_CHROME_IN_ARGUMENT_LIST;
+		parser->argument_list_depth = parser->depth;
+		parser->argument_list_offset = parser->event.text->len;
+	} else if (parser->mode == WEFT_CHROME_OUTSIDE) {
+		begin_outer(parser, is_list);
+	}
+	if (parser->mode == WEFT_CHROME_IN_ARGUMENT_LIST)
+		fine = respell(parser, is_list ? "[" : "{", 1, false);
+	return fine &&
+	       (++parser->depth <= DEEPEST_JSON ||
+		weft_fail(&parser->error, "the JSON is nested more than %d deep", DEEPEST_JSON));
+}
+
+static bool end_in_argument_list(struct weft_chrome_parser *parser, bool is_list)
+{
+	GString *text = parser->event.text;
+	uint32_t offset = parser->argument_list_offset;
+
+	weft_encode_literal(text, is_list ? "]" : "}");
+	if (parser->depth > parser->argument_list_depth)
+		return true;
+	parser->mode = WEFT_CHROME_IN_ARGS;
+	*weft_encode_room(text, 1) = '\0';
+	return add_argument(parser, (struct weft_chrome_value){offset, text->len - 1 - offset,
+							       WEFT_CHROME_COMPOUND});
+}
+
+static inline bool end(struct weft_chrome_parser *parser, bool is_list)
+{
+	const struct weft_chrome_listener *listener = &parser->listener;
+
+	parser->depth--;
+	switch (parser->mode) {
+	case WEFT_CHROME_IN_EVENT:
+		parser->mode = WEFT_CHROME_IN_LIST;
+		parser->advanced = true;
+		return (parser->in_definitions ? listener->definition : listener->event)(
+			listener->context, &parser->event, &parser->error);
+	case WEFT_CHROME_IN_ARGUMENT_LIST:
+		return end_in_argument_list(parser, is_list);
+	case WEFT_CHROME_IN_ARGS:
+		parser->prefixes->len--;
+		G_GNUC_FALLTHROUGH;
+	case WEFT_CHROME_IN_FIELD:
+		if (parser->depth == parser->list_depth + 1)
+			parser->mode = WEFT_CHROME_IN_EVENT;
+		return true;
+	default:
+		parser->mode = WEFT_CHROME_OUTSIDE;
+		return true;
+	}
+}
+
+static int on_object(void *parser)
+{
+	return begin(parser, false);
+}
+
+static int on_object_end(void *parser)
+{
+	return end(parser, false);
+}
+
+static int on_list(void *parser)
+{
+	return begin(parser, true);
+}
+
+static int on_list_end(void *parser)
+{
+	return end(parser, true);
+}
+
+const yajl_callbacks weft_chrome_callbacks = {.yajl_null = on_null,
+					      .yajl_boolean = on_boolean,
+					      .yajl_number = on_number,
+					      .yajl_string = on_string,
+					      .yajl_start_map = on_object,
+					      .yajl_map_key = on_key,
+					      .yajl_end_map = on_object_end,
+					      .yajl_start_array = on_list,
+					      .yajl_end_array = on_list_end};
