@@ -3,6 +3,7 @@
 #include "formats/chrome/chrome.h"
 #include "formats/litl/litl.h"
 #include "formats/native.h"
+#include "formats/otf2/format.h"
 #include "formats/paje/paje.h"
 #include "formats/paraver/paraver.h"
 
@@ -11,6 +12,7 @@
 /* Those with the surest signs come first. */
 static const struct weft_file_format *const formats[] = {
 	&weft_native_format,
+	&weft_otf2_format,
 	&weft_litl_format,
 	&weft_chrome_format,
 	&weft_paraver_format,
