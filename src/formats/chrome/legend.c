@@ -16,7 +16,7 @@ static const char *keep(struct weft_chrome_legend *legend, GString *piece)
 
 /* `used` counts how often each name was asked for. */
 static const char *label(struct weft_chrome_legend *legend, GHashTable *used, GString *piece,
-			 const char *lead, const char *name)
+			 const char *name)
 {
 	char *unique = g_strdup(name);
 	guint turn = GPOINTER_TO_UINT(g_hash_table_lookup(used, name));
@@ -25,7 +25,7 @@ static const char *label(struct weft_chrome_legend *legend, GHashTable *used, GS
 		g_free(unique);
 		unique = g_strdup_printf("%s (%u)", name, ++turn);
 	}
-	weft_chrome_put_text(piece, lead, unique);
+	weft_chrome_put_text(piece, "", unique);
 	g_hash_table_insert(used, unique, GUINT_TO_POINTER(1));
 	g_hash_table_insert(used, g_strdup(name), GUINT_TO_POINTER(MAX(turn, 1)));
 	return keep(legend, piece);
@@ -63,24 +63,40 @@ static const char *spell_ids(struct weft_chrome_legend *legend, GString *piece, 
 	return keep(legend, piece);
 }
 
+static bool has_samples(const struct weft_archive *archive, uint32_t location)
+{
+	return weft_cursor_cost(archive, WEFT_SAMPLES, location, WEFT_EARLIEST, WEFT_LATEST) > 0;
+}
+
+/* Viewers give a counter to the process, so those of its other locations need an id. */
+static const char *spell_counter_id(struct weft_chrome_legend *legend, GString *piece,
+				    uint32_t index)
+{
+	const struct weft_archive *archive = legend->archive;
+	uint32_t process = legend->processes[index];
+
+	if (process == index || !has_samples(archive, index) ||
+	    (archive->locations[index].thread == 0 &&
+	     archive->locations[process].kind == WEFT_LOCATION_PROCESS &&
+	     !has_samples(archive, process)))
+		return "";
+
+	g_autofree char *id =
+		g_strdup_printf("%s, tid %u", weft_chrome_location_name(archive, index), index + 1);
+
+	weft_chrome_put_text(piece, ",\"id\":", id);
+	return keep(legend, piece);
+}
+
 static void spell_threads(struct weft_chrome_legend *legend, GString *piece)
 {
 	const struct weft_archive *archive = legend->archive;
 	uint32_t count = archive->counts[WEFT_LOCATIONS];
-	g_autoptr(GHashTable) used = new_labels();
 
 	assign_processes(legend);
 	for (uint32_t i = 0; i < count; i++) {
-		/* A counter belongs to a process, unless an id sets it apart. */
-		bool needs_id =
-			legend->processes[i] != i &&
-			weft_cursor_cost(archive, WEFT_SAMPLES, i, WEFT_EARLIEST, WEFT_LATEST);
-
 		legend->locations[i] = spell_ids(legend, piece, i, i);
-		legend->counter_ids[i] =
-			needs_id ? label(legend, used, piece,
-					 ",\"id\":", weft_chrome_location_name(archive, i))
-				 : "";
+		legend->counter_ids[i] = spell_counter_id(legend, piece, i);
 	}
 	for (uint32_t i = 0; i < archive->counts[WEFT_TRACKS]; i++) {
 		uint32_t location = archive->tracks[i].location;
@@ -122,12 +138,12 @@ static void spell_names(struct weft_chrome_legend *legend, GString *piece)
 	for (uint32_t i = 0; i < archive->counts[WEFT_SITES]; i++) {
 		g_autofree char *name = name_site(archive, &archive->sites[i]);
 
-		legend->sites[i] = label(legend, sites, piece, "", name);
+		legend->sites[i] = label(legend, sites, piece, name);
 	}
-	label(legend, keys, piece, "", WEFT_CHROME_OWN_SITE);
-	label(legend, keys, piece, "", WEFT_CHROME_OWN_REMARK);
+	label(legend, keys, piece, WEFT_CHROME_OWN_SITE);
+	label(legend, keys, piece, WEFT_CHROME_OWN_REMARK);
 	for (uint32_t i = 0; i < archive->counts[WEFT_KEYS]; i++)
-		legend->keys[i] = label(legend, keys, piece, "",
+		legend->keys[i] = label(legend, keys, piece,
 					weft_archive_text(archive, archive->keys[i].name));
 }
 

@@ -164,10 +164,17 @@ static int64_t secure_point(const struct writer *writer, const struct weft_momen
 	}
 
 	struct extent around = g_array_index(writer->open, struct extent, writer->open->len - 1);
+	int64_t shift = moment->time == around.end ? -(around.start < around.end)
+						   : moment->time == writer->last_end;
+	bool nears_other_end = shift == (moment->kind == WEFT_MOMENT_SEND ? 1 : -1);
 
-	if (moment->time == around.end)
-		return -(around.start < around.end);
-	return moment->time == writer->last_end && moment->time < around.end;
+	/* They also drop a flow that does not run forwards. */
+	return nears_other_end && moment->matched &&
+			       (uint64_t)moment->message->receive_time -
+					       (uint64_t)moment->message->send_time <=
+				       2
+		       ? 0
+		       : shift;
 }
 
 static void put_message_arguments(const struct writer *writer, const struct weft_moment *moment)
