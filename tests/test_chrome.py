@@ -116,12 +116,19 @@ def test_begins_and_ends_keep_their_nesting_at_one_time():
         ("a", 0), ("b", 1), ("c", 1), ("d", 1), ("e", 0), ("f", 0)]
 
 
+def test_which_of_two_equal_spans_is_the_outer():
+    inner, outer = span("inner", 10, 5), span("outer", 10, 5)
+    for events in ([span("b", 0, 3), span("a", 1, 1), outer, inner],
+                   [span("a", 1, 1), span("b", 0, 3), inner, outer]):
+        assert spans(events)[2:] == [("outer", 10000, 15000, 0), ("inner", 10000, 15000, 1)]
+
+
 def test_overlapping_spans_go_to_further_tracks():
     events = [span("a", 0, 10), span("b", 5, 10), span("in b", 6, 1), span("c", 8, 10),
               event("B", "d", 20), event("B", "e", 21), event("E", "d", 22), event("E", "e", 23)]
-    assert sorted((row[0], row[3], row[4] or "") for row in spans(events, "track")) == [
-        ("a", 0, ""), ("b", 0, "overlap 1"), ("c", 0, "overlap 2"), ("d", 0, ""),
-        ("e", 0, "overlap 1"), ("in b", 1, "overlap 1")]
+    assert sorted((row[0], row[3], row[4]) for row in spans(events, "track")) == [
+        ("a", 0, "main"), ("b", 0, "overlap 1"), ("c", 0, "overlap 2"),
+        ("d", 0, "main"), ("e", 0, "overlap 1"), ("in b", 1, "overlap 1")]
     assert info()["warnings"] == ["spans put on further tracks, since they do not nest: 3"]
 
 

@@ -47,6 +47,7 @@ static struct weft_chrome_actor *add(struct weft_chrome_actors *actors,
 					    .last = INT64_MIN,
 					    .location = WEFT_NONE,
 					    .last_edge = INT64_MIN,
+					    .previous_start = INT64_MIN,
 					    .track = WEFT_NONE};
 	g_ptr_array_add(actors->all, actor);
 	return actor;

@@ -17,6 +17,8 @@ struct weft_chrome_actor {
 	int64_t last_edge;
 	/* The file's order does not tell which of two spans that start together is the outer. */
 	bool nests_by_length;
+	int64_t previous_start, previous_end; /* of its last complete event */
+	bool writes_inner_first;
 
 	/* Set where Weft's own definitions describe it: the actor of its location. That is another
 	 * only for a track after the first. */

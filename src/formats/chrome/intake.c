@@ -30,6 +30,7 @@ bool weft_chrome_identify(const struct weft_chrome_event *event, uint64_t *famil
 	*family = weft_chrome_hash(*family, weft_chrome_field(event, WEFT_CHROME_SCOPE));
 	if (is_local)
 		*family = weft_chrome_hash(*family, weft_chrome_field(event, WEFT_CHROME_PID));
+	*family |= WEFT_CHROME_HASHED_FAMILY;
 	*id = weft_chrome_parse_id(
 		weft_chrome_field(event, is_local ? WEFT_CHROME_LOCAL_ID : WEFT_CHROME_ID));
 	return is_local || weft_chrome_has(event, WEFT_CHROME_ID);
@@ -79,17 +80,11 @@ static inline bool is_set(const struct weft_chrome_event *event, enum weft_chrom
 	return *text == 't' || *text == '1';
 }
 
-static inline struct weft_chrome_span span_of(const struct weft_chrome_event *event,
-					      const struct weft_chrome_actor *actor)
+static void take_binding(const struct weft_chrome_event *event, struct weft_chrome_span *span)
 {
-	struct weft_chrome_span span = {.head = {actor->index, WEFT_CHROME_SPAN}, .calls = 1};
-
-	if (weft_chrome_has(event, WEFT_CHROME_BIND_ID)) {
-		span.bind_id = weft_chrome_parse_id(weft_chrome_field(event, WEFT_CHROME_BIND_ID));
-		span.direction = (is_set(event, WEFT_CHROME_FLOW_IN) ? WEFT_CHROME_IN : 0) |
-				 (is_set(event, WEFT_CHROME_FLOW_OUT) ? WEFT_CHROME_OUT : 0);
-	}
-	return span;
+	span->bind_id = weft_chrome_parse_id(weft_chrome_field(event, WEFT_CHROME_BIND_ID));
+	span->direction = (is_set(event, WEFT_CHROME_FLOW_IN) ? WEFT_CHROME_IN : 0) |
+			  (is_set(event, WEFT_CHROME_FLOW_OUT) ? WEFT_CHROME_OUT : 0);
 }
 
 static void take_edge(struct weft_chrome_reader *reader, const struct weft_chrome_taken *taken,
@@ -99,10 +94,11 @@ static void take_edge(struct weft_chrome_reader *reader, const struct weft_chrom
 	const char *name = weft_chrome_field(event, WEFT_CHROME_NAME);
 	struct weft_chrome_actor *actor =
 		is_async ? weft_chrome_owner(taken->thread, true) : taken->thread;
-	struct weft_chrome_edge edge = {.span = span_of(event, actor),
-					.role = role,
-					.sequence = reader->events,
-					.name = *name ? weft_chrome_hash(0, name) : 0};
+	struct weft_chrome_edge edge = {
+		.span = {.head = {actor->index, WEFT_CHROME_SPAN}, .calls = 1},
+		.role = role,
+		.sequence = reader->events,
+		.name = *name ? weft_chrome_hash(0, name) : 0};
 	/* The old async events pair by name too, and so do not nest. */
 	uint64_t family = is_async && !strchr("be", taken->phase) ? edge.name : 0,
 		 id = actor->index;
@@ -124,6 +120,8 @@ static void take_edge(struct weft_chrome_reader *reader, const struct weft_chrom
 					       &thread_time);
 		edge.thread_time = edge.has_thread_time ? nearest(thread_time) : 0;
 	}
+	if (weft_chrome_has(event, WEFT_CHROME_BIND_ID))
+		take_binding(event, &edge.span);
 	weft_chrome_actor_stretch(actor, taken->time);
 
 	struct weft_chrome_attributes attributes = weft_chrome_take_arguments(
@@ -146,12 +144,26 @@ static void refine(struct weft_chrome_span *span, const struct weft_chrome_taken
 	span->idle = CLAMP(numbers[3], 0, span->end - taken->time);
 }
 
+/* Of two spans with the same times, the outer comes first in the file, unless the thread has shown
+ * that it writes spans as they end. */
+static inline struct weft_sort_key order_of(struct weft_chrome_actor *thread, int64_t start,
+					    int64_t end, int64_t sequence)
+{
+	if (thread->home)
+		return (struct weft_sort_key){start, 0, sequence};
+	thread->writes_inner_first |= start < thread->previous_start && end >= thread->previous_end;
+	thread->previous_start = start;
+	thread->previous_end = end;
+	return (struct weft_sort_key){
+		start, -end, thread->writes_inner_first && end > start ? -sequence : sequence};
+}
+
 static bool take_complete(struct weft_chrome_reader *reader, const struct weft_chrome_taken *taken,
 			  GError **error)
 {
 	const struct weft_chrome_event *event = taken->event;
 	struct weft_chrome_actor *thread = taken->thread;
-	struct weft_chrome_span span = span_of(event, thread);
+	struct weft_chrome_span span = {.head = {thread->index, WEFT_CHROME_SPAN}, .calls = 1};
 	/* Chrome gives an unfinished span no duration, and Perfetto gives it -1. */
 	struct weft_chrome_time length = {.ns = -1000};
 
@@ -173,6 +185,8 @@ static bool take_complete(struct weft_chrome_reader *reader, const struct weft_c
 		return weft_fail(error, "the event ends more than 73 years after 0");
 	if (*taken->exact)
 		refine(&span, taken);
+	if (weft_chrome_has(event, WEFT_CHROME_BIND_ID))
+		take_binding(event, &span);
 	weft_chrome_actor_stretch(thread, taken->time);
 	weft_chrome_actor_stretch(thread, span.end);
 
@@ -183,10 +197,8 @@ static bool take_complete(struct weft_chrome_reader *reader, const struct weft_c
 	    weft_chrome_parse_time(weft_chrome_field(event, WEFT_CHROME_TDUR), &length))
 		reader->attributes[attributes.count++] = (struct weft_chrome_attribute){
 			{nearest(length)}, weft_chrome_thread_time_key(&reader->names)};
-	weft_chrome_put(
-		reader->timed,
-		(struct weft_sort_key){taken->time, thread->home ? 0 : -span.end, reader->events},
-		&span, sizeof span, attributes);
+	weft_chrome_put(reader->timed, order_of(thread, taken->time, span.end, reader->events),
+			&span, sizeof span, attributes);
 	return true;
 }
 

@@ -183,6 +183,8 @@ void weft_chrome_lanes_close(struct weft_chrome_lanes *lanes)
 		const struct weft_stream *spans = &lanes->first->track.spans;
 
 		lanes->actor->spans = spans->number + spans->used;
+		if (lanes->further && !lanes->actor->home)
+			lanes->first->track.track.name = weft_builder_text(lanes->builder, "main");
 		close_lane(lanes->first);
 	}
 	if (lanes->further) {

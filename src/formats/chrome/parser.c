@@ -193,6 +193,7 @@ static G_GNUC_NO_INLINE bool take_other_key(struct weft_chrome_parser *parser, c
 		weft_encode_literal(parser->event.text, ":");
 	} else if (parser->mode == WEFT_CHROME_IN_FIELD) {
 		parser->field = size == strlen("local") ? WEFT_CHROME_LOCAL_ID : WEFT_CHROME_ID;
+		parser->set_fields |= 1U << parser->field;
 	} else if (parser->depth <= 2) {
 		g_string_truncate(parser->path, 0);
 		g_string_append_len(parser->depth == 1 ? g_string_truncate(parser->member, 0)
@@ -209,6 +210,7 @@ static int on_key(void *context, const unsigned char *key, size_t size)
 	if (parser->mode != WEFT_CHROME_IN_EVENT)
 		return take_other_key(parser, (const char *)key, size);
 	parser->field = field_of(key, size);
+	parser->set_fields |= 1U << parser->field;
 	return true;
 }
 
@@ -220,7 +222,9 @@ static void begin_event(struct weft_chrome_parser *parser)
 	parser->event_offset = parser->piece_offset + yajl_get_bytes_consumed(parser->handle);
 	event->text->len = 1;
 	event->argument_count = event->excess_arguments = 0;
-	memset(event->fields, 0, sizeof event->fields);
+	/* Only those that were set: clearing them all takes longer than parsing one. */
+	for (; parser->set_fields; parser->set_fields &= parser->set_fields - 1)
+		event->fields[__builtin_ctz(parser->set_fields)] = (struct weft_chrome_value){0};
 }
 
 static void begin_outer(struct weft_chrome_parser *parser, bool is_list)
@@ -246,7 +250,7 @@ static void begin_field(struct weft_chrome_parser *parser, bool is_list)
 		g_array_append_vals(parser->prefixes, &parser->path->len, 1);
 	} else {
 		parser->mode = WEFT_CHROME_IN_FIELD;
-		parser->in_id2 = parser->field == WEFT_CHROME_ID2;
+		parser->in_id2 = parser->field == WEFT_CHROME_ID2 && !is_list;
 		parser->event.fields[parser->field] =
 			(struct weft_chrome_value){.type = WEFT_CHROME_COMPOUND};
 	}

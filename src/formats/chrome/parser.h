@@ -37,6 +37,7 @@ struct weft_chrome_parser {
 	uint32_t depth, list_depth, argument_list_depth;
 	bool found_events, in_definitions;
 	enum weft_chrome_field field; /* whose value comes next */
+	uint32_t set_fields;          /* a bit for each */
 	bool in_id2;
 	GString *member, *path;
 	GArray *prefixes; /* the length of `path` for each object open in args */

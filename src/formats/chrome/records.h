@@ -87,6 +87,7 @@ struct weft_chrome_sample {
 enum {
 	WEFT_CHROME_OWN_FAMILY,
 	WEFT_CHROME_BIND_ID_FAMILY,
+	WEFT_CHROME_HASHED_FAMILY, /* a bit that all the others have */
 };
 
 /* A start, step or end of a flow. Once it is bound to a span, it is sorted by family, id and time.
