@@ -337,6 +337,13 @@ def test_flows_outside_any_span_get_one_to_bind_to():
     assert Trace("out.json").info()["spans"] == 0
 
 
+def test_a_message_that_takes_no_time_still_starts_before_it_ends():
+    save([event("s", "m", 1, id=1, tid=2), event("f", "m", 1, id=1, bp="e")])
+    points = [each for each in written()["traceEvents"] if each["ph"] in "sf"]
+    assert [each["ph"] for each in sorted(points, key=lambda each: each["ts"])] == ["s", "f"]
+    assert dump("messages", "send_ns receive_ns", "out.json") == [(1000, 1000)]
+
+
 def test_attributes_may_have_the_names_that_we_use():
     save([span("a", 0, 1, args={"site": 1, "remark": "r", "n": 1}),
           span("b", 2, 1, args={"site (2)": 2, "n": "text"})])

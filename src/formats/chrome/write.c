@@ -149,32 +149,33 @@ static void put_sample(const struct writer *writer, const struct weft_moment *mo
 	weft_encode_literal(writer->out, "}}");
 }
 
-/* Viewers bind a flow to the span around it, and drop it if there is none. Returns how far the
- * point must move so that they cannot take the span next to it. */
-static int64_t secure_point(const struct writer *writer, const struct weft_moment *moment)
+/* Viewers bind a flow's point to the span around it, so it must not touch the span next to that.
+ * And they drop a flow whose end they meet before its start, going by time and then by the file. */
+static int64_t shift_of(const struct writer *writer, const struct weft_moment *moment)
 {
-	if (writer->open->len == 0) {
-		begin(writer->out, OPENING("X"),
-		      moment->kind == WEFT_MOMENT_SEND ? ",\"name\":\"send\""
-						       : ",\"name\":\"receive\"",
-		      writer->legend.locations[moment->location], moment->time);
-		weft_encode_literal(writer->out,
-				    ",\"dur\":0,\"weft\":\"" WEFT_CHROME_OWN_ANCHOR "\"}");
-		return 0;
-	}
+	const struct weft_message *message = moment->message;
+	const GArray *open = writer->open;
+	const struct extent *around =
+		open->len ? &g_array_index(open, struct extent, open->len - 1) : NULL;
+	bool sends = moment->kind == WEFT_MOMENT_SEND;
+	uint64_t flight = moment->matched
+				  ? (uint64_t)message->receive_time - (uint64_t)message->send_time
+				  : UINT64_MAX;
 
-	struct extent around = g_array_index(writer->open, struct extent, writer->open->len - 1);
-	int64_t shift = moment->time == around.end ? -(around.start < around.end)
-						   : moment->time == writer->last_end;
-	bool nears_other_end = shift == (moment->kind == WEFT_MOMENT_SEND ? 1 : -1);
+	if (around && moment->time == around->end)
+		return -(around->start < around->end && (sends || flight > 2));
+	if (!sends && flight == 0 && moment->location <= message->send.post_location)
+		return moment->time < WEFT_FURTHEST_TIME;
+	return around && moment->time == writer->last_end && (!sends || flight > 2);
+}
 
-	/* They also drop a flow that does not run forwards. */
-	return nears_other_end && moment->matched &&
-			       (uint64_t)moment->message->receive_time -
-					       (uint64_t)moment->message->send_time <=
-				       2
-		       ? 0
-		       : shift;
+/* They also drop a flow that has no span to bind to. */
+static void put_anchor(const struct writer *writer, const struct weft_moment *moment, int64_t time)
+{
+	begin(writer->out, OPENING("X"),
+	      moment->kind == WEFT_MOMENT_SEND ? ",\"name\":\"send\"" : ",\"name\":\"receive\"",
+	      writer->legend.locations[moment->location], time);
+	weft_encode_literal(writer->out, ",\"dur\":0,\"weft\":\"" WEFT_CHROME_OWN_ANCHOR "\"}");
 }
 
 static void put_message_arguments(const struct writer *writer, const struct weft_moment *moment)
@@ -201,8 +202,10 @@ static void put_point(const struct writer *writer, const struct weft_moment *mom
 	const struct weft_calls *calls = sends ? &message->send : &message->receive;
 	uint32_t other = sends ? calls->done_location : calls->post_location;
 	uint32_t peer = sends ? message->receive.done_location : message->send.post_location;
-	int64_t shift = secure_point(writer, moment);
+	int64_t shift = shift_of(writer, moment);
 
+	if (writer->open->len == 0)
+		put_anchor(writer, moment, moment->time + shift);
 	begin(writer->out, sends ? OPENING("s") : OPENING("f") ",\"bp\":\"e\"",
 	      message->region == WEFT_NONE
 		      ? ",\"name\":\"message\",\"cat\":\"" WEFT_CHROME_OWN_CATEGORY "\""
