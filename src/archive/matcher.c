@@ -145,7 +145,7 @@ static inline void pair(struct matcher *matcher, const struct weft_end *send,
 		return;
 	}
 	/* More arrived than was sent: some call went past the probe, and these two are no pair. */
-	if (G_UNLIKELY(receive->bytes > send->bytes)) {
+	if (G_UNLIKELY(receive->bytes > send->bytes && !(receive->flags & WEFT_END_UNSIZED))) {
 		give_up(matcher, send);
 		give_up(matcher, receive);
 		return;
