@@ -1,6 +1,7 @@
 #include "formats/registry.h"
 
 #include "formats/chrome/chrome.h"
+#include "formats/clog2/clog2.h"
 #include "formats/litl/litl.h"
 #include "formats/native.h"
 #include "formats/otf2/format.h"
@@ -11,12 +12,8 @@
 
 /* Those with the surest signs come first. */
 static const struct weft_file_format *const formats[] = {
-	&weft_native_format,
-	&weft_otf2_format,
-	&weft_litl_format,
-	&weft_chrome_format,
-	&weft_paraver_format,
-	&weft_paje_format,
+	&weft_native_format, &weft_otf2_format,    &weft_clog2_format, &weft_litl_format,
+	&weft_chrome_format, &weft_paraver_format, &weft_paje_format,
 };
 
 #define SIGN(text) text, sizeof(text) - 1

@@ -2,6 +2,7 @@
 #include "formats/litl/litl.h"
 
 #include "formats/kit/sorter.h"
+#include "formats/kit/timeless.h"
 #include "formats/litl/codes.h"
 #include "formats/litl/decoder.h"
 
@@ -46,17 +47,6 @@ static uint32_t *find_ranks(const GArray *processes)
 	return ranks;
 }
 
-/* It lives at no time until it is stretched. */
-static uint32_t add_location(struct weft_builder *builder, struct weft_location location,
-			     const char *name, const char *type)
-{
-	location.start = INT64_MAX;
-	location.end = INT64_MIN;
-	location.name = weft_builder_text(builder, name);
-	location.type = weft_builder_text(builder, type);
-	return weft_builder_add(builder, WEFT_LOCATIONS, &location);
-}
-
 /* A location without events lies where the trace begins. */
 static void place_idle_locations(struct weft_builder *builder, uint32_t root)
 {
@@ -85,18 +75,18 @@ static void add_process(struct reader *reader, uint32_t rank, struct thread *thr
 	if (reader->root == WEFT_NONE) {
 		g_autofree char *version = g_strconcat(WEFT_LITL_ROOT_TYPE, scan->version, NULL);
 
-		reader->root = add_location(builder, row, scan->sysinfo, version);
+		reader->root = weft_add_timeless(builder, row, scan->sysinfo, version);
 	}
 	row.parent = reader->root;
 	row.kind = WEFT_LOCATION_PROCESS;
 	row.rank = rank;
-	row.parent = add_location(builder, row, scan->process->name, type);
+	row.parent = weft_add_timeless(builder, row, scan->process->name, type);
 	row.kind = WEFT_LOCATION_THREAD;
 	for (row.thread = 0; row.thread < scan->tids->len; row.thread++) {
 		g_autofree char *name =
 			g_strdup_printf(WEFT_LITL_THREAD_NAME "%" PRIu64,
 					g_array_index(scan->tids, uint64_t, row.thread));
-		uint32_t location = add_location(builder, row, name, "thread");
+		uint32_t location = weft_add_timeless(builder, row, name, "thread");
 
 		threads[row.thread] =
 			(struct thread){weft_litl_marks_open(builder, location), -1, -1, -1};
