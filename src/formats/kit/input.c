@@ -158,7 +158,10 @@ static G_GNUC_NO_INLINE char *read_more(struct reader *reader, GError **error)
 
 	for (reader->next = 0; text->len <= WEFT_LONGEST_LINE;) {
 		guint kept = text->len;
-		char *fresh = (char *)g_byte_array_set_size(text, kept + PIECE + 1)->data + kept;
+		char *fresh =
+			(char *)g_byte_array_set_size(text, kept + PIECE + 1 + WEFT_LINE_SLACK)
+				->data +
+			kept;
 		int64_t count = weft_input_read(&reader->input, fresh, PIECE, error);
 		char *end = count > 0 ? memchr(fresh, '\n', count) : NULL;
 

@@ -6,6 +6,9 @@
 enum {
 	WEFT_HEAD_SIZE = 64 * 1024,
 	WEFT_LONGEST_LINE = 16 << 20,
+	/* This many bytes after a line's NUL may be loaded, by a reader that takes several at once.
+	 */
+	WEFT_LINE_SLACK = 8,
 };
 
 #define WEFT_BYTE_ORDER_MARK "\xef\xbb\xbf"
