@@ -52,7 +52,7 @@ int64_t weft_paje_time(struct paje_reader *reader, enum paje_field field)
 
 	if (!word)
 		return 0;
-	while (!weft_paje_parse_time(word->text, reader->exponent, &time)) {
+	while (!weft_paje_parse_time(word, reader->exponent, &time)) {
 		if (!mend_comma(reader, word->text)) {
 			weft_paje_fail(reader, "'%.80s' is not a time", word->text);
 			return 0;

@@ -8,8 +8,6 @@
 
 #include <inttypes.h>
 
-#define BLANKS " \t\r\f\v"
-
 enum {
 	PROGRESS_RECORDS = 65536
 };
@@ -25,12 +23,13 @@ static bool recognise(const struct weft_input *input)
 
 	if (g_str_has_prefix(text, WEFT_BYTE_ORDER_MARK))
 		text += strlen(WEFT_BYTE_ORDER_MARK);
-	while (*(text += strspn(text, BLANKS "\n")) == '#')
+	while (*(text += strspn(text, PAJE_BLANKS)) == '#')
 		text += strcspn(text, "\n");
 	/* SimGrid can copy whole files into the comments at the top. */
 	if (text == input->head + WEFT_HEAD_SIZE)
 		return true;
-	return *text == '%' && g_str_has_prefix(text + 1 + strspn(text + 1, BLANKS), "EventDef");
+	return *text == '%' &&
+	       g_str_has_prefix(text + 1 + strspn(text + 1, PAJE_BLANKS), "EventDef");
 }
 
 static bool is_half(enum paje_kind kind)
@@ -98,7 +97,7 @@ static bool find_shape(struct paje_reader *reader)
 static void take_line(struct paje_reader *reader, char *line, size_t length,
 		      struct weft_sorter *sorter)
 {
-	size_t indent = G_LIKELY(*line > ' ') ? 0 : strspn(line, BLANKS);
+	size_t indent = G_LIKELY(*line > ' ') ? 0 : strspn(line, PAJE_BLANKS);
 	struct paje_record record;
 
 	if (G_UNLIKELY(line[indent] == '%')) {

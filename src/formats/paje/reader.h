@@ -177,7 +177,7 @@ struct paje_reader {
 	struct paje_shape *draft; /* between %EventDef and %EndEventDef */
 	GHashTable *shapes, *types[PAJE_TYPE_KINDS], *containers, *sites, *stated_keys;
 	struct paje_recent {
-		uint64_t tail;
+		uint64_t head;
 		const GHashTable *table;
 		void *item;
 	} recent[1 << PAJE_RECENT_BITS];
@@ -227,7 +227,7 @@ GHashTable *weft_paje_table_new(struct paje_reader *reader);
 static inline struct paje_recent *paje_recent(struct paje_reader *reader, const GHashTable *table,
 					      const struct paje_word *word)
 {
-	return &reader->recent[(word->tail + (uintptr_t)table) * 0x9e3779b97f4a7c15U >>
+	return &reader->recent[(word->head + (uintptr_t)table) * 0x9e3779b97f4a7c15U >>
 			       (64 - PAJE_RECENT_BITS)];
 }
 
@@ -235,13 +235,13 @@ static inline struct paje_recent *paje_recent(struct paje_reader *reader, const 
 static inline void *paje_find(struct paje_reader *reader, GHashTable *table,
 			      const struct paje_word *word)
 {
-	if (word->length > sizeof word->tail)
+	if (word->length > sizeof word->head)
 		return g_hash_table_lookup(table, word->text);
 
 	struct paje_recent *recent = paje_recent(reader, table, word);
 
-	if (G_UNLIKELY(recent->tail != word->tail || recent->table != table))
-		*recent = (struct paje_recent){word->tail, table,
+	if (G_UNLIKELY(recent->head != word->head || recent->table != table))
+		*recent = (struct paje_recent){word->head, table,
 					       g_hash_table_lookup(table, word->text)};
 	return recent->item;
 }

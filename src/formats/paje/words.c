@@ -1,9 +1,12 @@
 #include "formats/paje/words.h"
 
+#include "formats/kit/endian.h"
 #include "formats/kit/format.h"
 
 #include <math.h>
 #include <string.h>
+
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
 enum {
 	EXACT_DIGITS = 19,
@@ -30,55 +33,76 @@ static char *find_closing_quote(char *opening)
 	return closing;
 }
 
-static G_GNUC_NO_INLINE char *take_quoted(char *opening, struct paje_word *word)
+static inline uint64_t load(const char *text)
 {
-	char *closing = find_closing_quote(opening);
-
-	if (!closing)
-		return NULL;
-	*word = (struct paje_word){opening + 1, closing - opening - 1, 0};
-	for (const char *c = closing - MIN(word->length, sizeof word->tail); c < closing; c++)
-		word->tail = word->tail << 8 | (unsigned char)*c;
-	return closing;
+	return weft_load(text, sizeof(uint64_t), false);
 }
 
+static inline uint64_t first_bytes(uint64_t bytes, size_t count)
+{
+	return count < sizeof bytes ? bytes & ((UINT64_C(1) << 8 * count) - 1) : bytes;
+}
+
+/* The top bit of the first byte that is a blank or a control character, and perhaps of later ones.
+ */
+static inline uint64_t find_breaks(uint64_t bytes)
+{
+	return (bytes - EACH_BYTE('!')) & ~bytes & EACH_BYTE(0x80);
+}
+
+/* Takes any word, and returns what follows it. NULL if its quote is not closed. */
+static G_GNUC_NO_INLINE char *take_slowly(char *start, struct paje_word *word)
+{
+	char *end = *start == '"' || *start == '\'' ? find_closing_quote(start) : NULL;
+
+	if (!end && *start == '"')
+		return NULL;
+	if (end)
+		start++;
+	else
+		end = start + strcspn(start, PAJE_BLANKS);
+	*word = (struct paje_word){start, end - start, first_bytes(load(start), end - start)};
+	return end;
+}
+
+/* The same for a word that begins with no quote. */
 static inline char *take_bare(char *start, struct paje_word *word)
 {
-	uint64_t tail = 0;
+	uint64_t head = load(start), breaks = find_breaks(head);
 	char *end = start;
 
-	for (unsigned char c; (c = *end) > ' ' || (c && !is_blank((char)c)); end++)
-		tail = tail << 8 | c;
-	*word = (struct paje_word){start, end - start, tail};
-	return end;
+	if (G_LIKELY(breaks))
+		head &= ((breaks & -breaks) >> 7) - 1;
+	else
+		while (!(breaks = find_breaks(load(end += sizeof head))))
+			continue;
+	end += __builtin_ctzll(breaks) / 8;
+	*word = (struct paje_word){start, end - start, head};
+	return G_LIKELY(*end == ' ' || *end == '\t' || !*end) ? end : take_slowly(start, word);
 }
 
 const char *weft_paje_split(char *line, size_t length, struct paje_word *words, uint32_t *count)
 {
-	const char *end = line + length;
+	struct paje_word *word = words;
 	char *next = line;
-	uint32_t found = 0;
 
-	for (;;) {
-		while (is_blank(*next))
+	while (word < words + PAJE_MOST_WORDS) {
+		if (G_LIKELY((unsigned char)*next > '\'')) {
+			next = take_bare(next, word++);
+		} else if (is_blank(*next)) {
 			next++;
-		if (!*next || *next == '#' || found == PAJE_MOST_WORDS)
+			continue;
+		} else if (!*next || *next == '#') {
 			break;
-
-		char *after = NULL;
-
-		if (G_UNLIKELY(*next == '"' || *next == '\'')) {
-			after = take_quoted(next, &words[found]);
-			if (!after && *next == '"')
-				return "a quote is not closed";
+		} else if (!(next = take_slowly(next, word++))) {
+			return "a quote is not closed";
 		}
-		next = after ? after : take_bare(next, &words[found]);
-		found++;
-		if (*next)
-			*next++ = '\0';
+		if (!*next)
+			break;
+		*next++ = '\0';
 	}
-	*count = found;
-	return !*next && next != end ? "the line holds a NUL byte" : NULL;
+	*count = word - words;
+	return next != line + length && !*next ? "the line holds a NUL byte" : NULL;
 }
 
 /* `digits` * 10^`exponent`, with `next` the first digit that did not fit. */
@@ -139,7 +163,7 @@ static uint64_t round_to_integer(struct decimal decimal)
 	return decimal.digits + (decimal.next >= 5);
 }
 
-bool weft_paje_parse_time(const char *text, int exponent, int64_t *time)
+static G_GNUC_NO_INLINE bool parse_any_time(const char *text, int exponent, int64_t *time)
 {
 	struct decimal decimal;
 
@@ -150,6 +174,41 @@ bool weft_paje_parse_time(const char *text, int exponent, int64_t *time)
 	uint64_t magnitude = round_to_integer(decimal);
 
 	*time = (int64_t)MIN(magnitude, (uint64_t)WEFT_FURTHEST_TIME + 1) * (*text == '-' ? -1 : 1);
+	return true;
+}
+
+/* Takes 1 to 8 digits at once. */
+static inline bool parse_digits(const char *text, size_t count, uint64_t *number)
+{
+	uint64_t digits = (load(text) ^ EACH_BYTE('0')) << (64 - 8 * count);
+
+	if ((digits | (digits + EACH_BYTE(6))) & EACH_BYTE(0xf0))
+		return false;
+	digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
+	digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffffU;
+	*number = (uint32_t)(digits * 10000 + (digits >> 32));
+	return true;
+}
+
+/* Nearly all times are a few digits, a point, and no more decimals than make a nanosecond. */
+bool weft_paje_parse_time(const struct paje_word *word, int exponent, int64_t *time)
+{
+	static const uint32_t powers[] = {1, 10, 100, 1000, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+	const char *text = word->text, *point = text;
+	uint64_t whole = 0, fraction;
+
+	for (; is_digit(*point); point++)
+		whole = whole * 10 + (*point - '0');
+
+	size_t digits = point - text, decimals = word->length - digits - 1;
+
+	if (*point != '.' || digits > 9 || decimals - 1 >= (size_t)exponent ||
+	    !parse_digits(point + 1, MIN(decimals, 8), &fraction) ||
+	    (decimals == 9 && !is_digit(point[9])))
+		return parse_any_time(text, exponent, time);
+	if (decimals == 9)
+		fraction = fraction * 10 + (point[9] - '0');
+	*time = (int64_t)(whole * powers[exponent] + fraction * powers[exponent - decimals]);
 	return true;
 }
 
