@@ -87,10 +87,13 @@ static inline void leave(struct paje_strand *track, int64_t time, uint32_t flags
 	weft_track_leave(&track->writer, time, flags);
 }
 
+/* It is the innermost that counts as left. */
 static void leave_all(struct paje_strand *track, int64_t time)
 {
-	while (track->writer.depth > 0)
+	if (track->writer.depth > 0)
 		leave(track, time, 0);
+	while (track->writer.depth > 0)
+		weft_track_leave(&track->writer, time, 0);
 }
 
 static void enter_state(struct paje_reader *reader, const struct paje_record *record)
