@@ -1,6 +1,7 @@
 #include "formats/kit/sorter.h"
 
 #include "archive/io.h"
+#include "archive/varint.h"
 #include "text/encode.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@ enum {
 	RUN_BYTES = 16 << 20,
 	PIECE = 256 * 1024,
 	LEAST_PIECE = 16 * 1024,
+	LONGEST_HEADER = 4 * WEFT_VARINT_MAX,
 };
 
 struct entry {
@@ -18,15 +20,18 @@ struct entry {
 	size_t offset; /* of its record in `held` */
 };
 
-/* A sorted stretch of the scratch file. */
+/* A sorted stretch of the scratch file. Writing it is the greatest cost, so a record there has only
+ * the differences of its key from the one before, its size and its bytes. */
 struct run {
+	struct weft_sort_key key; /* of its next record */
+	size_t size;
 	uint64_t offset, end; /* of what is not yet read */
 	GByteArray *buffer;
-	size_t next;
+	size_t next; /* where that record's bytes are */
 };
 
 struct weft_sorter {
-	GString *held; /* records that are in no run yet */
+	GString *held; /* records that are in no run yet; or the one given last */
 	GArray *entries;
 	uint64_t added, given;
 	int fd; /* -1 while everything fits in memory */
@@ -122,18 +127,35 @@ static void fail(struct weft_sorter *sorter, const char *verb)
 				weft_scratch_place(NULL));
 }
 
+static inline int64_t wrapped_sum(int64_t a, uint64_t b)
+{
+	return (int64_t)((uint64_t)a + b);
+}
+
+static inline void pack(GString *piece, const struct weft_sorted *record,
+			struct weft_sort_key *last)
+{
+	uint8_t *next = (uint8_t *)weft_encode_room(piece, LONGEST_HEADER + record->size);
+
+	next = weft_varint_put(next, wrapped_sum(record->key.first, -(uint64_t)last->first));
+	next = weft_varint_put(next, wrapped_sum(record->key.second, -(uint64_t)last->second));
+	next = weft_varint_put(next, wrapped_sum(record->key.third, -(uint64_t)last->third));
+	next = weft_varint_put(next, (int64_t)record->size);
+	piece->len = (char *)mempcpy(next, record->bytes, record->size) - piece->str;
+	*last = record->key;
+}
+
 static void write_run(struct weft_sorter *sorter)
 {
 	struct run run = {.offset = sorter->size, .buffer = g_byte_array_new()};
 	g_autoptr(GString) piece = g_string_sized_new(2 * PIECE);
+	struct weft_sort_key last = {0};
 
 	if (sorter->fd < 0 && !sorter->error)
 		sorter->fd = weft_scratch_open(NULL, &sorter->error);
 	sort_held(sorter);
 	for (guint i = 0; i < sorter->entries->len && !sorter->error; i++) {
-		const struct weft_sorted *record = held_at(sorter, i);
-
-		weft_encode_bytes(piece, record, stored_size(record->size));
+		pack(piece, held_at(sorter, i), &last);
 		if (piece->len < PIECE && i + 1 < sorter->entries->len)
 			continue;
 		if (!weft_write_at(sorter->fd, piece->str, piece->len, sorter->size))
@@ -154,51 +176,69 @@ void *weft_sorter_add(struct weft_sorter *sorter, struct weft_sort_key key, size
 	g_array_append_vals(sorter->entries, &(struct entry){key, sorter->held->len}, 1);
 	sorter->added++;
 
-	char *room = weft_encode_room(sorter->held, stored_size(size));
-	struct weft_sorted *record = (void *)room;
+	struct weft_sorted *record = (void *)weft_encode_room(sorter->held, stored_size(size));
 
-	/* So that no unset byte goes to the disk. */
-	memset(room + stored_size(size) - sizeof(int64_t), 0, sizeof(int64_t));
 	record->key = key;
 	record->size = size;
 	return record->bytes;
 }
 
-static inline const struct weft_sorted *first_of(const struct run *run)
+/* Makes the buffer hold `wanted` more bytes, or all that the run has. */
+static G_GNUC_NO_INLINE bool refill(struct weft_sorter *sorter, struct run *run, size_t wanted)
 {
-	return (const void *)(run->buffer->data + run->next);
+	size_t left = run->buffer->len - run->next;
+	size_t share = CLAMP(RUN_BYTES / sorter->runs->len, LEAST_PIECE, PIECE);
+	size_t count = MIN(MAX(share, wanted), run->end - run->offset);
+
+	g_byte_array_set_size(g_byte_array_remove_range(run->buffer, 0, run->next), left + count);
+	run->next = 0;
+	if (!weft_read_at(sorter->fd, run->buffer->data + left, count, run->offset)) {
+		fail(sorter, "read");
+		return false;
+	}
+	run->offset += count;
+	return true;
 }
 
-/* Makes the buffer hold the run's next record whole. False if there is none. */
+static inline bool ensure(struct weft_sorter *sorter, struct run *run, size_t wanted)
+{
+	return G_LIKELY(run->buffer->len - run->next >= wanted) || run->offset == run->end ||
+	       refill(sorter, run, wanted);
+}
+
+/* Moves on to the run's next record. False if there is none. */
 static bool load(struct weft_sorter *sorter, struct run *run)
 {
-	for (;;) {
-		size_t left = run->buffer->len - run->next;
+	run->next += run->size;
+	if (!ensure(sorter, run, LONGEST_HEADER) || run->next == run->buffer->len)
+		return false;
 
-		if (left >= sizeof(struct weft_sorted) && left >= stored_size(first_of(run)->size))
-			return true;
+	const uint8_t *next = run->buffer->data + run->next;
 
-		size_t count = MIN(CLAMP(RUN_BYTES / sorter->runs->len, LEAST_PIECE, PIECE),
-				   run->end - run->offset);
+	run->key.first = wrapped_sum(run->key.first, weft_varint_get(&next));
+	run->key.second = wrapped_sum(run->key.second, weft_varint_get(&next));
+	run->key.third = wrapped_sum(run->key.third, weft_varint_get(&next));
+	run->size = weft_varint_get(&next);
+	run->next = next - run->buffer->data;
+	return ensure(sorter, run, run->size);
+}
 
-		if (count == 0)
-			return false;
-		g_byte_array_set_size(g_byte_array_remove_range(run->buffer, 0, run->next),
-				      left + count);
-		run->next = 0;
-		if (!weft_read_at(sorter->fd, run->buffer->data + left, count, run->offset)) {
-			fail(sorter, "read");
-			return false;
-		}
-		run->offset += count;
-	}
+static const struct weft_sorted *unpack(struct weft_sorter *sorter, const struct run *run)
+{
+	sorter->held->len = 0;
+
+	struct weft_sorted *record = (void *)weft_encode_room(sorter->held, stored_size(run->size));
+
+	record->key = run->key;
+	record->size = run->size;
+	memcpy(record->bytes, run->buffer->data + run->next, run->size);
+	return record;
 }
 
 /* Earlier runs lie lower in their array, and win a tie. */
 static inline bool comes_first(const struct run *a, const struct run *b)
 {
-	return a < b ? !precedes(&first_of(b)->key, &first_of(a)->key)
-		     : precedes(&first_of(a)->key, &first_of(b)->key);
+	return a < b ? !precedes(&b->key, &a->key) : precedes(&a->key, &b->key);
 }
 
 static void settle(GPtrArray *heap, size_t at)
@@ -241,14 +281,11 @@ const struct weft_sorted *weft_sorter_next(struct weft_sorter *sorter)
 	if (sorter->runs->len == 0)
 		return held_at(sorter, sorter->given++);
 	if (sorter->given++ > 0) {
-		struct run *run = sorter->heap->pdata[0];
-
-		run->next += stored_size(first_of(run)->size);
-		if (!load(sorter, run))
+		if (!load(sorter, sorter->heap->pdata[0]))
 			g_ptr_array_remove_index_fast(sorter->heap, 0);
 		settle(sorter->heap, 0);
 	}
-	return sorter->error ? NULL : first_of(sorter->heap->pdata[0]);
+	return sorter->error ? NULL : unpack(sorter, sorter->heap->pdata[0]);
 }
 
 double weft_sorter_share(const struct weft_sorter *sorter)
