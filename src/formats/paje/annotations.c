@@ -2,8 +2,6 @@
  * used, since ViTE warns of every comment. */
 #include "formats/paje/writer.h"
 
-#include "archive/cursor.h"
-
 static void note_trace(struct paje_writer *writer)
 {
 	const struct weft_archive *archive = writer->archive;
@@ -35,14 +33,14 @@ static const char *keep_unique(struct paje_writer *writer, char *label, uint32_t
 	return label;
 }
 
-static const char *label_key(struct paje_writer *writer, uint32_t index, bool links_have_any)
+static const char *label_key(struct paje_writer *writer, uint32_t index)
 {
 	const char *name = weft_archive_text(writer->archive, writer->archive->keys[index].name);
 	char *label = g_strcanon(g_strconcat(g_ascii_isalpha(*name) ? "" : "Key", name, NULL),
 				 G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
 	enum paje_field field = weft_paje_field_named(label);
 	bool reserved = field == PAJE_SIZE || field == PAJE_TAG
-				? links_have_any
+				? writer->unwritten_link_attributes > 0
 				: field != PAJE_FIELDS || g_str_has_suffix(label, "EventDef");
 
 	return keep_unique(writer, label, index, reserved);
@@ -51,13 +49,11 @@ static const char *label_key(struct paje_writer *writer, uint32_t index, bool li
 static void note_keys(struct paje_writer *writer)
 {
 	const struct weft_archive *archive = writer->archive;
-	bool links_have_any =
-		weft_cursor_cost(archive, WEFT_LINK_ATTRIBUTES, 0, WEFT_EARLIEST, WEFT_LATEST) > 0;
 
 	for (uint32_t i = 0; i < archive->counts[WEFT_KEYS]; i++) {
 		const struct weft_key *key = &archive->keys[i];
 
-		writer->key_labels[i] = label_key(writer, i, links_have_any);
+		writer->key_labels[i] = label_key(writer, i);
 		weft_paje_begin_note(writer, PAJE_NOTE_KEY, key->name);
 		weft_paje_add_colour(writer, key->colour);
 		weft_paje_add_string(writer, PAJE_LABEL, writer->key_labels[i]);

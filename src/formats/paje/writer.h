@@ -1,5 +1,5 @@
 /* What the parts of the writer share. lines.c spells records and declares their shapes,
- * declarations.c defines what the records refer to, and write.c makes them. */
+ * declarations.c defines what the records refer to, and moments.c makes them. */
 #pragma once
 
 #include "formats/kit/format.h"
@@ -37,7 +37,7 @@ struct paje_writer {
 	uint32_t *location_types, *track_types;
 	GHashTable *labels;
 	const char **key_labels, **site_labels;
-	int64_t lost_attributes, link_attributes, text_samples, messages;
+	int64_t lost_attributes, unwritten_link_attributes, text_samples, messages;
 };
 
 /* ---- lines.c. A line is begun, given its fields in any order, and ended. */
@@ -121,3 +121,7 @@ const GString *weft_paje_value(struct paje_writer *writer, uint32_t type, uint32
 			       bool is_state);
 void weft_paje_begin_note(struct paje_writer *writer, enum paje_note note, weft_text name);
 void weft_paje_annotate(struct paje_writer *writer);
+
+/* ---- moments.c */
+
+bool weft_paje_write_records(struct paje_writer *writer, GError **error);
