@@ -12,7 +12,7 @@
 #define DIVIDER "\f\f\f\f"
 
 enum {
-	MOST_FILES = 12
+	MOST_FILES = 34
 };
 
 /* The library leaks what it has read of a file that it refuses. */
@@ -20,6 +20,12 @@ const char *__lsan_default_suppressions(void);
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
 {
 	return "leak:libopen-trace-format2\nleak:libotf2\n";
+}
+
+const char *__lsan_default_options(void);
+__attribute__((visibility("default"))) const char *__lsan_default_options(void)
+{
+	return "print_suppressions=0";
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *file,

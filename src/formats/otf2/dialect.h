@@ -12,6 +12,7 @@
 #define WEFT_OTF2_COMMAND "WEFT::COMMAND"
 #define WEFT_OTF2_FILTERS "WEFT::FILTERS"
 #define WEFT_OTF2_DROPPED "WEFT::DROPPED"
+#define WEFT_OTF2_CLOCK_ERROR "WEFT::CLOCK_ERROR"
 
 /* Properties of system tree nodes, location groups and locations; and of calling contexts. */
 #define WEFT_OTF2_LOCATION "weft::location"

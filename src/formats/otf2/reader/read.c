@@ -76,6 +76,8 @@ static void take_property(struct weft_otf2_trace *trace, const char *name, const
 		facts->filters = weft_builder_text(trace->builder, value);
 	} else if (strcmp(name, WEFT_OTF2_DROPPED) == 0) {
 		facts->dropped = MAX(number, 0);
+	} else if (strcmp(name, WEFT_OTF2_CLOCK_ERROR) == 0) {
+		facts->clock_error_ns = MAX(number, -1);
 	}
 }
 

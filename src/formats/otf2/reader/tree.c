@@ -35,14 +35,18 @@ static void add(struct weft_otf2_trace *trace, struct weft_otf2_container *row,
 static void add_nodes(struct weft_otf2_trace *trace)
 {
 	g_autoptr(GPtrArray) path = g_ptr_array_new();
+	uint32_t hosts = 0;
 
 	EACH(group, WEFT_OTF2_LOCATION_GROUPS) {
 		struct weft_otf2_container *node =
 			weft_otf2_find(trace, WEFT_OTF2_NODES, group->parent);
 
 		if (node)
-			node->children++;
+			hosts += node->children++ == 0;
 	}
+	/* The producer has aligned the clocks, and does not say how well. */
+	if (hosts > 1)
+		trace->import->facts.clock_error_ns = -1;
 	EACH(first, WEFT_OTF2_NODES) {
 		struct weft_otf2_container *above = first;
 

@@ -15,17 +15,19 @@ static struct weft_otf2_file_writer open_lane(struct weft_otf2_writer *writer, u
 /* Tools expect local definitions, though there is nothing to say in them. */
 static void close_lane(struct weft_otf2_writer *writer, struct weft_otf2_file_writer *file)
 {
+	if (!file->events || weft_otf2_has_failed())
+		return;
+
 	struct weft_otf2_lane *lane =
 		&g_array_index(writer->lanes, struct weft_otf2_lane, file->lane);
 
-	if (!file->events)
-		return;
 	lane->has_files = true;
 	writer->end = MAX(writer->end, file->now);
 	OTF2_EvtWriter_GetNumberOfEvents(file->events, &lane->events);
 	OTF2_Archive_CloseEvtWriter(writer->file, g_steal_pointer(&file->events));
-	OTF2_Archive_CloseDefWriter(writer->file,
-				    OTF2_Archive_GetDefWriter(writer->file, file->lane));
+	if (!weft_otf2_has_failed())
+		OTF2_Archive_CloseDefWriter(writer->file,
+					    OTF2_Archive_GetDefWriter(writer->file, file->lane));
 }
 
 void weft_otf2_put_empty_lane(struct weft_otf2_writer *writer, uint32_t lane)

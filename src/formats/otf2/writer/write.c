@@ -138,15 +138,21 @@ static void put_property(struct weft_otf2_writer *writer, const char *name, weft
 		OTF2_Archive_SetProperty(writer->file, name, value, false);
 }
 
+static void put_number(struct weft_otf2_writer *writer, const char *name, int64_t number)
+{
+	g_autofree char *value = g_strdup_printf("%" PRId64, number);
+
+	OTF2_Archive_SetProperty(writer->file, name, value, false);
+}
+
 static void put_overview(struct weft_otf2_writer *writer)
 {
 	const struct weft_overview *overview = writer->archive->overview;
-	g_autofree char *start = g_strdup_printf("%" PRId64, overview->start);
-	g_autofree char *dropped = g_strdup_printf("%" PRId64, overview->dropped);
 
 	OTF2_Archive_SetCreator(writer->file, "Weft " WEFT_VERSION);
-	OTF2_Archive_SetProperty(writer->file, WEFT_OTF2_START, start, false);
-	OTF2_Archive_SetProperty(writer->file, WEFT_OTF2_DROPPED, dropped, false);
+	put_number(writer, WEFT_OTF2_START, overview->start);
+	put_number(writer, WEFT_OTF2_DROPPED, overview->dropped);
+	put_number(writer, WEFT_OTF2_CLOCK_ERROR, overview->clock_error_ns);
 	OTF2_Archive_SetBoolProperty(writer->file, WEFT_OTF2_COMPLETE, overview->complete, false);
 	put_property(writer, WEFT_OTF2_COMMAND, overview->command);
 	put_property(writer, WEFT_OTF2_FILTERS, overview->filters);
@@ -166,6 +172,8 @@ static bool put_all(struct weft_otf2_writer *writer, GError **error)
 	for (guint i = 0; i < writer->lanes->len && !weft_otf2_has_failed(); i++)
 		if (!g_array_index(writer->lanes, struct weft_otf2_lane, i).has_files)
 			weft_otf2_put_empty_lane(writer, i);
+	if (weft_otf2_has_failed())
+		return true;
 	OTF2_Archive_CloseEvtFiles(writer->file);
 	OTF2_Archive_CloseDefFiles(writer->file);
 	put_overview(writer);
@@ -188,7 +196,8 @@ static bool write_staged(struct weft_export *export, const struct weft_otf2_stag
 		open_archive(&writer, staging);
 	if (writer.definitions)
 		done = put_all(&writer, error);
-	if (writer.file)
+	/* The library frees a buffer twice if a file is closed after a write to it has failed. */
+	if (writer.file && !weft_otf2_has_failed())
 		OTF2_Archive_Close(writer.file);
 	if (done && (!writer.definitions || weft_otf2_has_failed()))
 		done = weft_otf2_fail(error, "write", export->path);
