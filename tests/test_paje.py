@@ -353,6 +353,13 @@ def test_sizes_cannot_overflow():
     assert "add up to more than" in weft("info", path, status=1).stderr
 
 
+def test_totals_cannot_overflow():
+    path = paje_file("".join(f"create 0 c{i} P 0 c\nset 0 S c{i} x\n" for i in range(5))
+                     + "destroy 2e9 0 0")
+    assert "t.paje: the spans of all tracks add up to more than 292 years" in weft(
+        "info", path, status=1).stderr
+
+
 def for_peer(path):
     """Mends what pj_dump refuses: times that go back, and a value named like an alias."""
     lines = path.read_text().splitlines(keepends=True)

@@ -10,8 +10,9 @@
 
 enum weft_error_code {
 	WEFT_ERROR_FAILED,
-	WEFT_ERROR_USAGE, /* the command line is wrong */
-	WEFT_ERROR_EMPTY, /* the run recorded nothing */
+	WEFT_ERROR_USAGE,    /* the command line is wrong */
+	WEFT_ERROR_EMPTY,    /* the run recorded nothing */
+	WEFT_ERROR_TOO_LONG, /* a total would overflow; the message names no file yet */
 };
 
 /* Both return false. The second appends the text of errno. */

@@ -144,8 +144,11 @@ static bool complete(struct weft_builder *builder, struct weft_overview facts, G
 
 	bool done = weft_parallel_for(WEFT_SPOOL_PARTS, match_part, &pass, error);
 
-	if (builder->summariser)
-		weft_summariser_finish(builder->summariser, &facts);
+	if (builder->summariser && !weft_summariser_finish(builder->summariser, &facts) && done) {
+		g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_TOO_LONG,
+				    "the spans of all tracks add up to more than 292 years");
+		done = false;
+	}
 	weft_archive_close(pass.draft);
 	if (!done || !weft_output_sync(builder->output, error))
 		return false;

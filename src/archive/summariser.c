@@ -18,6 +18,7 @@ struct weft_summariser {
 	GMutex lock; /* over the rest, and the tracks' turns */
 	GCond turn_over;
 	uint32_t spans_per_bin; /* 0 until first needed */
+	int64_t run_ns; /* in any span, which bounds every total; -1 once that has overflowed */
 	GHashTable *run_totals;
 };
 
@@ -126,10 +127,11 @@ static int64_t write_totals(struct weft_summariser *summariser, enum weft_table 
 	return calls;
 }
 
-void weft_summariser_finish(struct weft_summariser *summariser, struct weft_overview *overview)
+bool weft_summariser_finish(struct weft_summariser *summariser, struct weft_overview *overview)
 {
 	overview->calls = write_totals(summariser, WEFT_RUN_TOTALS, 0, summariser->run_totals);
 	overview->spans_per_bin = spans_per_bin(summariser);
+	return summariser->run_ns >= 0;
 }
 
 struct weft_track_sums *weft_track_sums_new(struct weft_summariser *summariser, uint32_t track)
@@ -145,6 +147,15 @@ struct weft_track_sums *weft_track_sums_new(struct weft_summariser *summariser, 
 	return sums;
 }
 
+static void add_exclusive(G_GNUC_UNUSED void *place, void *total, void *sum)
+{
+	int64_t *run_ns = sum;
+
+	if (*run_ns < 0 ||
+	    __builtin_add_overflow(*run_ns, ((const struct weft_total *)total)->exclusive, run_ns))
+		*run_ns = -1;
+}
+
 static void add_to_run(G_GNUC_UNUSED void *place, void *total, void *run_totals)
 {
 	weft_totals_add(run_totals, total);
@@ -156,7 +167,9 @@ static void end_track(struct weft_track_sums *sums)
 
 	write_totals(summariser, WEFT_TRACK_TOTALS, sums->track, sums->totals);
 	g_mutex_lock(&summariser->lock);
-	g_hash_table_foreach(sums->totals, add_to_run, summariser->run_totals);
+	g_hash_table_foreach(sums->totals, add_exclusive, &summariser->run_ns);
+	if (summariser->run_ns >= 0)
+		g_hash_table_foreach(sums->totals, add_to_run, summariser->run_totals);
 	g_mutex_unlock(&summariser->lock);
 	g_hash_table_unref(sums->totals);
 	g_free(sums);

@@ -8,8 +8,8 @@ struct weft_summariser *weft_summariser_new(struct weft_builder *builder, int64_
 void weft_summariser_free(struct weft_summariser *summariser);
 
 /* Once all tracks have ended: writes the totals over them, and fills in `calls` and
- * `spans_per_bin`. */
-void weft_summariser_finish(struct weft_summariser *summariser, struct weft_overview *overview);
+ * `spans_per_bin`. False if the totals are too large to hold. */
+bool weft_summariser_finish(struct weft_summariser *summariser, struct weft_overview *overview);
 
 /* Freed with the track's last block. */
 struct weft_track_sums *weft_track_sums_new(struct weft_summariser *summariser, uint32_t track);

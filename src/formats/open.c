@@ -18,6 +18,8 @@ static struct weft_archive *import_foreign(struct weft_import *import, GError **
 		weft_progress("pairing messages", 1);
 		if (weft_builder_finish(import->builder, import->facts, error))
 			archive = weft_builder_open(import->builder, error);
+		else if (error && g_error_matches(*error, WEFT_ERROR, WEFT_ERROR_TOO_LONG))
+			g_prefix_error(error, "%s: ", import->input->path);
 	}
 	weft_builder_free(import->builder);
 	return archive;
