@@ -29,7 +29,8 @@ def test_content_tells_the_format_in_a_file_a_gzip_or_a_pipe(ending):
     assert plain.count("\n") > 100
     Path(f"t.{ending}.gz").rename("misnamed.otf2")
     assert spans("misnamed.otf2") == plain
-    assert run("sh", "-c", f"cat misnamed.otf2 | {WEFT} dump spans --csv /dev/stdin").stdout == plain
+    piped = run("sh", "-c", f"cat misnamed.otf2 | {WEFT} dump spans --csv /dev/stdin")
+    assert piped.stdout == plain
 
 
 @pytest.mark.parametrize("ending", ENDINGS[1:])
@@ -46,8 +47,8 @@ def test_a_gzip_cut_short_gives_what_it_holds(ending):
 def test_a_failure_to_write_leaves_nothing(ending):
     source = random_trace(1, steps=20000)
     Path("out").mkdir()
-    done = run("sh", "-c", f"trap '' XFSZ; ulimit -f 8; exec {WEFT} convert {source} out/t.{ending}",
-               status=1)
+    done = run("sh", "-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh",
+               WEFT, "convert", source, f"out/t.{ending}", status=1)
     assert "too large" in done.stderr
     assert not os.listdir("out")
 
