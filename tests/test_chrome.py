@@ -56,7 +56,7 @@ BOTH = [("é", 1000, 3000, 0), ("b", 5000, 6000, 0)]
 @pytest.mark.parametrize("form", [
     "[A,B]", "[A,B", "[A,\nB,\n", "[A,B,]", "[A,B,\n]\n", "[A,B,{}]", "\ufeff[\r\n\tA,\r\n\r\nB]",
     "// made by hand\n[A, /* and */ B]", '{"traceEvents":[A,B]}',
-    '{"traceEvents":[A,B,],"otherData":{"a":[1]}}',
+    '{"traceEvents":[A,B,],"otherData":{"a":[1]}}', '{"traceEvents":[A,B],\n}',
     '{"x":{"traceEvents":[1]},"y":[[{}]],"traceEvents":[A,B],"displayTimeUnit":"ns"}'])
 def test_forms(form):
     assert spans(form.replace("A", ONE).replace("B", TWO)) == BOTH
@@ -241,7 +241,7 @@ def written(path="t.json"):
 
 
 def test_names_order_and_ranks():
-    save([span("a", 0, 1, pid=10, tid=10), span("b", 0, 1, pid=10, tid=9),
+    save([span("a", 0, 1, pid=10, tid=10), span("b", 0, 1, pid=10.0, tid=9.0),
           span("c", 0, 1, pid="10", tid="gpu"), span("d", 0, 1, pid="side"),
           span("PMPI_Send", 0, 1, pid=20, cname="good"),
           describe("process_name", 20, name="MPI Rank 3"),

@@ -39,20 +39,30 @@ const char *weft_chrome_argument(const struct weft_chrome_event *event, const ch
 
 static inline enum weft_chrome_field field_of(const void *key, size_t size)
 {
-#define NAMED(name, field) size == sizeof(name) - 1 && !memcmp(key, name, sizeof(name) - 1) ? field:
-	/* clang-format off */
-	return NAMED("ph", WEFT_CHROME_PH) NAMED("ts", WEFT_CHROME_TS) NAMED("pid", WEFT_CHROME_PID)
-	       NAMED("tid", WEFT_CHROME_TID) NAMED("name", WEFT_CHROME_NAME)
-	       NAMED("dur", WEFT_CHROME_DUR) NAMED("cat", WEFT_CHROME_CAT)
-	       NAMED("args", WEFT_CHROME_ARGS) NAMED("id", WEFT_CHROME_ID)
-	       NAMED("weft", WEFT_CHROME_WEFT) NAMED("bp", WEFT_CHROME_BP) NAMED("s", WEFT_CHROME_S)
-	       NAMED("tts", WEFT_CHROME_TTS) NAMED("tdur", WEFT_CHROME_TDUR)
-	       NAMED("id2", WEFT_CHROME_ID2) NAMED("scope", WEFT_CHROME_SCOPE)
-	       NAMED("cname", WEFT_CHROME_CNAME) NAMED("bind_id", WEFT_CHROME_BIND_ID)
-	       NAMED("flow_in", WEFT_CHROME_FLOW_IN) NAMED("flow_out", WEFT_CHROME_FLOW_OUT)
-	       NAMED("sf", WEFT_CHROME_STACK) NAMED("stack", WEFT_CHROME_STACK) WEFT_CHROME_OTHER;
-	/* clang-format on */
-#undef NAMED
+	static const struct {
+		const char *name;
+		enum weft_chrome_field field;
+	} known[] = {
+		{"ph", WEFT_CHROME_PH},           {"ts", WEFT_CHROME_TS},
+		{"pid", WEFT_CHROME_PID},         {"tid", WEFT_CHROME_TID},
+		{"name", WEFT_CHROME_NAME},       {"dur", WEFT_CHROME_DUR},
+		{"cat", WEFT_CHROME_CAT},         {"args", WEFT_CHROME_ARGS},
+		{"id", WEFT_CHROME_ID},           {"weft", WEFT_CHROME_WEFT},
+		{"bp", WEFT_CHROME_BP},           {"s", WEFT_CHROME_S},
+		{"tts", WEFT_CHROME_TTS},         {"tdur", WEFT_CHROME_TDUR},
+		{"id2", WEFT_CHROME_ID2},         {"scope", WEFT_CHROME_SCOPE},
+		{"cname", WEFT_CHROME_CNAME},     {"bind_id", WEFT_CHROME_BIND_ID},
+		{"flow_in", WEFT_CHROME_FLOW_IN}, {"flow_out", WEFT_CHROME_FLOW_OUT},
+		{"sf", WEFT_CHROME_STACK},        {"stack", WEFT_CHROME_STACK},
+	};
+
+	/* Unrolled, each turn is a comparison or two with constants. */
+#pragma GCC unroll 32
+	for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+		if (size == strlen(known[i].name) &&
+		    memcmp(key, known[i].name, strlen(known[i].name)) == 0)
+			return known[i].field;
+	return WEFT_CHROME_OTHER;
 }
 
 static inline struct weft_chrome_value keep(struct weft_chrome_parser *parser, const void *bytes,
@@ -170,8 +180,14 @@ static int on_boolean(void *parser, int value)
 	return take(parser, word, strlen(word), WEFT_CHROME_WORD);
 }
 
-static int on_number(void *parser, const char *digits, size_t size)
+static int on_number(void *context, const char *digits, size_t size)
 {
+	struct weft_chrome_parser *parser = context;
+
+	/* A pid or an id that has been through a data frame comes back as 7.0. */
+	if (parser->mode == WEFT_CHROME_IN_EVENT && size > 2 &&
+	    memcmp(digits + size - 2, ".0", 2) == 0)
+		size -= 2;
 	return take(parser, digits, size, WEFT_CHROME_NUMBER);
 }
 
@@ -305,8 +321,9 @@ static inline bool end(struct weft_chrome_parser *parser, bool is_list)
 	case WEFT_CHROME_IN_EVENT:
 		parser->mode = WEFT_CHROME_IN_LIST;
 		parser->advanced = true;
-		return (parser->in_definitions ? listener->definition : listener->event)(
-			listener->context, &parser->event, &parser->error);
+		return within_limit(parser) &&
+		       (parser->in_definitions ? listener->definition : listener->event)(
+			       listener->context, &parser->event, &parser->error);
 	case WEFT_CHROME_IN_ARGUMENT_LIST:
 		return end_in_argument_list(parser, is_list);
 	case WEFT_CHROME_IN_ARGS:

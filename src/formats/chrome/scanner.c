@@ -47,15 +47,22 @@ static void begin_json(struct weft_chrome_parser *parser)
 	yajl_config(parser->handle, yajl_dont_validate_strings, 1);
 }
 
-/* yajl cannot go on after an error, so a new one is led to the end of an empty list. */
-static void pass_final_comma(struct weft_chrome_parser *parser)
+/* Gets past a bracket that yajl has refused, if that closes the events or the whole file after a
+ * comma. yajl cannot go on after an error, so a new one is led to the same place. */
+static bool pass_final_comma(struct weft_chrome_parser *parser, char bracket)
 {
-	const char *lead = parser->list_depth == 1 ? "[]" : "{\"\":[]";
+	bool ends_list = bracket == ']' && parser->mode == WEFT_CHROME_IN_LIST;
+	bool ends_file =
+		bracket == '}' && parser->mode == WEFT_CHROME_OUTSIDE && parser->depth == 1;
+	const char *lead = ends_list && parser->list_depth > 1 ? "{\"\":[]" : "{}";
 
+	if (!ends_list && !ends_file)
+		return false;
 	parser->mode = WEFT_CHROME_OUTSIDE;
 	parser->depth = 0;
 	begin_json(parser);
 	yajl_parse(parser->handle, (const unsigned char *)lead, strlen(lead));
+	return true;
 }
 
 /* Lines are counted only now, which keeps that out of the way of sound files. */
@@ -100,10 +107,8 @@ static bool parse_piece(struct weft_input *input, struct weft_chrome_parser *par
 				       parser->mode == WEFT_CHROME_OUTSIDE ? parser->piece_offset
 									   : parser->event_offset,
 				       parser->error->message, error);
-		if (parser->mode != WEFT_CHROME_IN_LIST || used == 0 ||
-		    parser->piece[used - 1] != ']')
+		if (used == 0 || !pass_final_comma(parser, (char)parser->piece[used - 1]))
 			return fail_in_syntax(input, parser, parser->piece_offset, error);
-		pass_final_comma(parser);
 		parser->piece += used;
 		parser->piece_size -= used;
 	}
