@@ -11,6 +11,7 @@ static void free_category(void *pointer)
 
 	g_free(category->unpackers[0]);
 	g_free(category->unpackers[1]);
+	g_clear_pointer(&category->places, g_hash_table_unref);
 	g_free(category);
 }
 

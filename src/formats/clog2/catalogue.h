@@ -13,6 +13,7 @@ struct weft_clog2_category {
 	bool aside; /* it overlaps other states without nesting, so it has tracks of its own */
 	char format[WEFT_CLOG2_FORMAT_SIZE + 1];
 	struct weft_clog2_unpacker *unpackers[2];
+	GHashTable *places; /* by site, plus 1; or NULL */
 };
 
 /* One event may end a state and start another. */

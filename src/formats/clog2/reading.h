@@ -24,6 +24,15 @@ enum weft_clog2_oddity {
 	WEFT_CLOG2_ODDITIES,
 };
 
+enum {
+	WEFT_CLOG2_RECENT_SITES = 4096
+};
+
+struct weft_clog2_known_site {
+	struct weft_clog2_record record;
+	uint32_t site;
+};
+
 struct weft_clog2_reader {
 	struct weft_import *import;
 	struct weft_clog2_scan scan;
@@ -35,6 +44,7 @@ struct weft_clog2_reader {
 	/* The offsets of starts with no end, in a log that is whole: the program's mistake, and not
 	 * states that were open when it died. NULL if there are none. */
 	GHashTable *lone_starts;
+	struct weft_clog2_known_site *sites;
 	struct weft_stream collectives;
 	GHashTable *open_collectives; /* by number */
 };

@@ -87,12 +87,22 @@ static struct weft_clog2_track *track_aside(struct weft_builder *builder,
 
 static inline uint32_t place_of(struct weft_builder *builder,
 				const struct weft_clog2_strand *strand,
-				const struct weft_clog2_category *category)
+				struct weft_clog2_category *category)
 {
-	return G_LIKELY(strand->site == WEFT_NONE)
-		       ? category->place
-		       : weft_builder_intern(builder, WEFT_PLACES,
-					     &(struct weft_place){category->region, strand->site});
+	if (strand->site == WEFT_NONE)
+		return category->place;
+	if (!category->places)
+		category->places = g_hash_table_new(NULL, NULL);
+
+	void *site = GUINT_TO_POINTER(strand->site);
+	uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(category->places, site)) - 1;
+
+	if (place == WEFT_NONE) {
+		place = weft_builder_intern(builder, WEFT_PLACES,
+					    &(struct weft_place){category->region, strand->site});
+		g_hash_table_insert(category->places, site, GUINT_TO_POINTER(place + 1));
+	}
+	return place;
 }
 
 static void unpack(struct weft_clog2_reader *reader, struct weft_clog2_category *category,
@@ -198,14 +208,26 @@ static inline void take_event(struct weft_clog2_reader *reader, const struct wef
 	strand->site = WEFT_NONE;
 }
 
-static uint32_t site_of(struct weft_builder *builder, const struct weft_clog2_record *record)
+/* Its id is only a hint, which spares the builder's search. */
+static uint32_t site_of(struct weft_clog2_reader *reader, const struct weft_clog2_record *record)
 {
+	struct weft_builder *builder = reader->import->builder;
+	struct weft_clog2_known_site *known =
+		&reader->sites[(uint32_t)record->source.id % WEFT_CLOG2_RECENT_SITES];
+
+	if (known->record.header.type == WEFT_CLOG2_SOURCE &&
+	    memcmp(&known->record.source, &record->source, sizeof record->source) == 0)
+		return known->site;
+
 	g_autofree char *file = g_strndup(record->source.file, sizeof record->source.file);
 
-	return weft_builder_intern(builder, WEFT_SITES,
-				   &(struct weft_site){.module = WEFT_NONE,
-						       .file = weft_builder_text(builder, file),
-						       .line = MAX(record->source.line, 0)});
+	known->record = *record;
+	known->site =
+		weft_builder_intern(builder, WEFT_SITES,
+				    &(struct weft_site){.module = WEFT_NONE,
+							.file = weft_builder_text(builder, file),
+							.line = MAX(record->source.line, 0)});
+	return known->site;
 }
 
 static inline void take_activity(struct weft_clog2_reader *reader,
@@ -232,7 +254,7 @@ static inline void take_activity(struct weft_clog2_reader *reader,
 	else if (record->header.type == WEFT_CLOG2_COLLECTIVE)
 		weft_clog2_take_collective(reader, seat, record);
 	else if (record->header.type == WEFT_CLOG2_SOURCE)
-		strand->site = site_of(reader->import->builder, record);
+		strand->site = site_of(reader, record);
 	else
 		take_event(reader, seat, record);
 }
@@ -267,6 +289,7 @@ void weft_clog2_replay(struct weft_clog2_reader *reader)
 	int64_t time;
 
 	reader->collectives = weft_stream_open(weft_builder_output(builder), WEFT_COLLECTIVES, 0);
+	reader->sites = g_new0(struct weft_clog2_known_site, WEFT_CLOG2_RECENT_SITES);
 	reader->open_collectives = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	for (guint i = 0; i < roster->threads->len; i++)
 		open_strand(builder, roster->threads->pdata[i]);
@@ -280,6 +303,7 @@ void weft_clog2_replay(struct weft_clog2_reader *reader)
 	for (guint i = 0; i < roster->threads->len; i++)
 		close_strand(reader, roster->threads->pdata[i]);
 	weft_clog2_end_traffic(reader);
+	g_free(reader->sites);
 	for (guint i = 0; i < roster->processes->len; i++) {
 		const struct weft_clog2_process *process = roster->processes->pdata[i];
 

@@ -68,36 +68,17 @@ static inline struct weft_clog2_record *add(struct writer *writer, const struct 
 	return (struct weft_clog2_record *)header;
 }
 
+/* Until the records are sorted, the pad holds the site. */
 static inline void add_event(struct writer *writer, const struct weft_moment *moment, int32_t event,
-			     const struct weft_clog2_payload *payload)
+			     const struct weft_clog2_payload *payload, uint32_t site)
 {
 	struct weft_clog2_record *record = add(
 		writer, moment, payload->count ? WEFT_CLOG2_CARGO_EVENT : WEFT_CLOG2_BARE_EVENT);
 
 	record->event.id = event;
-	record->event.pad = 0;
+	record->event.pad = (int32_t)site;
 	if (payload->count)
 		memcpy(record->event.payload, payload->bytes, sizeof payload->bytes);
-}
-
-static void add_site(struct writer *writer, const struct weft_moment *moment, uint32_t index)
-{
-	const struct weft_site *site = &writer->archive->sites[index];
-	const char *file = weft_archive_text(writer->archive, site->file);
-	size_t room = sizeof((struct weft_clog2_record *)0)->source.file;
-
-	if (strlen(file) >= room && strrchr(file, '/'))
-		file = strrchr(file, '/') + 1;
-	if (!*file || strlen(file) >= room) {
-		writer->losses[SITES]++;
-		return;
-	}
-
-	struct weft_clog2_record *record = add(writer, moment, WEFT_CLOG2_SOURCE);
-
-	record->source.id = (int32_t)index;
-	record->source.line = (int32_t)site->line;
-	memcpy(memset(record->source.file, 0, room), file, strlen(file) + 1);
 }
 
 /* `ending` is NULL for a solo event. */
@@ -120,9 +101,7 @@ static inline void add_start(struct writer *writer, const struct weft_moment *mo
 
 	if (ending)
 		ending->event = event + 1;
-	if (place->site != WEFT_NONE)
-		add_site(writer, moment, place->site);
-	add_event(writer, moment, event, &payload);
+	add_event(writer, moment, event, &payload, place->site);
 }
 
 static void enter(struct writer *writer, const struct weft_moment *moment)
@@ -143,7 +122,7 @@ static void leave(struct writer *writer, const struct weft_moment *moment)
 	GArray *endings = writer->endings[moment->track];
 	const struct ending *ending = &g_array_index(endings, struct ending, --endings->len);
 
-	add_event(writer, moment, ending->event, &ending->payload);
+	add_event(writer, moment, ending->event, &ending->payload, WEFT_NONE);
 }
 
 static int32_t size_of(struct writer *writer, int64_t bytes)
@@ -253,6 +232,25 @@ static void put_constant(struct weft_sink *sink, struct weft_clog2_header header
 	weft_clog2_put(sink, &record);
 }
 
+static void put_site(struct writer *writer, struct weft_sink *sink,
+		     const struct weft_clog2_record *event)
+{
+	const struct weft_site *site = &writer->archive->sites[event->event.pad];
+	const char *file = weft_archive_text(writer->archive, site->file);
+	struct weft_clog2_record record = {event->header,
+					   .source = {event->event.pad, (int32_t)site->line, ""}};
+
+	if (strlen(file) >= sizeof record.source.file && strrchr(file, '/'))
+		file = strrchr(file, '/') + 1;
+	if (!*file || strlen(file) >= sizeof record.source.file) {
+		writer->losses[SITES]++;
+		return;
+	}
+	record.header.type = WEFT_CLOG2_SOURCE;
+	memcpy(record.source.file, file, strlen(file) + 1);
+	weft_clog2_put(sink, &record);
+}
+
 static void write_sorted(struct writer *writer, struct weft_export *export)
 {
 	const struct weft_clog2_seating *seating = &writer->seating;
@@ -275,8 +273,14 @@ static void write_sorted(struct writer *writer, struct weft_export *export)
 	    writer->losses[GAPS])
 		put_constant(export->sink, header, WEFT_CLOG2_INCOMPLETE, 1);
 	weft_clog2_legend_write(writer->legend, export, header, &counts);
-	for (const struct weft_sorted *record; (record = weft_sorter_next(writer->sorter));) {
-		weft_clog2_put(export->sink, record->bytes);
+	for (const struct weft_sorted *sorted; (sorted = weft_sorter_next(writer->sorter));) {
+		const struct weft_clog2_record *record = (const void *)sorted->bytes;
+
+		if ((record->header.type == WEFT_CLOG2_BARE_EVENT ||
+		     record->header.type == WEFT_CLOG2_CARGO_EVENT) &&
+		    (uint32_t)record->event.pad != WEFT_NONE)
+			put_site(writer, export->sink, record);
+		weft_clog2_put(export->sink, record);
 		if (++turn == 0)
 			weft_progress("writing", weft_sorter_share(writer->sorter));
 	}

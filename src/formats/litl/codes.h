@@ -11,7 +11,8 @@
 enum weft_litl_code {
 	WEFT_LITL_SIGNATURE = 0x57460000, /* raw */
 	WEFT_LITL_TEXT,                   /* raw */
-	/* identity, what was added to times, wall time, complete, dropped; command, filters */
+	/* identity, what was added to times, wall time, complete, dropped, open receives, raced
+	 * messages, messages left out, clock error; command, filters */
 	WEFT_LITL_TRACE,
 	WEFT_LITL_WARNING,      /* ; warning */
 	WEFT_LITL_LOCATION,     /* id, parent, kind, job, rank, thread, start, end; name, type */

@@ -31,6 +31,12 @@ void weft_litl_source_free(void *source)
 	g_free(source);
 }
 
+/* So small that sums of them cannot overflow. */
+static int64_t count_of(uint64_t word)
+{
+	return (int64_t)MIN(word, UINT64_C(1) << 40);
+}
+
 static void take_trace(struct weft_litl_decoder *decoder)
 {
 	const uint64_t *words = decoder->words;
@@ -46,9 +52,13 @@ static void take_trace(struct weft_litl_decoder *decoder)
 		decoder->source->indices[table] = g_hash_table_new(NULL, NULL);
 	g_hash_table_add(decoder->sources, decoder->source);
 	facts->complete &= words[3] != 0;
-	facts->dropped += (int64_t)MIN(words[4], UINT64_C(1) << 40);
+	facts->dropped += count_of(words[4]);
+	facts->open_receives += count_of(words[5]);
+	facts->raced_messages += count_of(words[6]);
+	facts->messages_left_out += count_of(words[7]);
 	if (decoder->source->number == 0) {
 		facts->wall_time_ns = CLAMP((int64_t)words[2], 0, WEFT_FURTHEST_TIME);
+		facts->clock_error_ns = CLAMP((int64_t)words[8], -1, WEFT_FURTHEST_TIME);
 		facts->command = decoder->texts[0];
 		facts->filters = decoder->texts[1];
 	}

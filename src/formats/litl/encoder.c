@@ -173,7 +173,9 @@ void weft_litl_encode_thread(struct weft_litl_encoder *encoder, uint32_t locatio
 				    sizeof WEFT_LITL_SIGNATURE_TEXT);
 		put_texts(encoder, overview->command, overview->filters);
 		PUT(encoder, WEFT_LITL_TRACE, encoder->identity, encoder->shift,
-		    overview->wall_time_ns, overview->complete, overview->dropped);
+		    overview->wall_time_ns, overview->complete, overview->dropped,
+		    overview->open_receives, overview->raced_messages, overview->messages_left_out,
+		    overview->clock_error_ns);
 		if (encoder->chunks->processes == 1)
 			define_whole(encoder);
 	}
