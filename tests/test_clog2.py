@@ -369,3 +369,15 @@ def test_round_trip(seed):
         assert after[key] == before[key], key
     times = [record[0] for record in parse(copy)[1]]
     assert times == sorted(times)
+
+
+def test_long_names_stay_apart_among_many_states_at_negative_times():
+    names = [f"{'é' * 20} {number}" for number in range(2300)]
+    Path("in.json").write_text(json.dumps(
+        [{"ph": "X", "name": name, "pid": 1, "tid": 1, "ts": 2 * number - 99, "dur": 1}
+         for number, name in enumerate(names)]
+        + [{"ph": "i", "name": "e", "pid": 1, "tid": 1, "ts": 0}]))
+    assert "longer than 31 bytes: 2,300" in weft("convert", "in.json", "log.clog2").stderr
+    found = {name for name, in rows("spans", "name", "log.clog2")}
+    assert len(found) == len(names) and all(name.startswith("é" * 12) for name in found)
+    assert_same("in.json", "log.clog2", {"spans": "start_ns end_ns", "events": "name time_ns"})

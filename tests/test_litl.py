@@ -1,5 +1,6 @@
 """LiTL files: those that LiTL itself writes, hand-made ones, and Weft's own."""
 import gzip
+import json
 import struct
 from pathlib import Path
 
@@ -214,3 +215,12 @@ def test_what_weft_wrote_cut_short():
         weft("check", "trace")
         columns = ESSENTIALS["messages"]
         assert not records("trace", "messages", columns) - records(original, "messages", columns)
+
+
+def test_negative_times_and_a_text_too_long_for_litl():
+    Path("in.json").write_text(json.dumps(
+        [{"ph": "X", "name": "é" * 40000, "pid": 1, "tid": 1, "ts": -5, "dur": 9}]))
+    assert "longer than 64 KiB: 1" in weft("convert", "in.json", "out.litl").stderr
+    assert_same("in.json", "out.litl", {"spans": "start_ns end_ns"})
+    assert Trace("out.litl").dump("spans")[0]["name"] == "é" * 32758
+    assert "9000 \t" in printed("out.litl")

@@ -26,8 +26,9 @@ static void put_text(struct weft_litl_encoder *encoder, weft_text index)
 	g_autofree char *cut = NULL;
 
 	if (strlen(text) >= WEFT_LITL_LARGEST_PAYLOAD) {
-		text = cut = g_strndup(
+		cut = g_strndup(
 			text, g_utf8_find_prev_char(text, text + WEFT_LITL_LARGEST_PAYLOAD) - text);
+		text = cut;
 		encoder->cut_texts++;
 	}
 	weft_litl_put_bytes(encoder->chunks, encoder->time, WEFT_LITL_TEXT, WEFT_LITL_RAW, text,
