@@ -98,7 +98,7 @@ static int64_t integer_of(OTF2_Type type, OTF2_AttributeValue value)
 bool weft_otf2_convert(struct weft_otf2_stream *stream, const struct weft_otf2_key *key,
 		       OTF2_Type type, OTF2_AttributeValue value, union weft_value *converted)
 {
-	if (!key || key->key == WEFT_NONE || type == OTF2_TYPE_NONE)
+	if (key->key == WEFT_NONE || type == OTF2_TYPE_NONE)
 		return false;
 	if (type <= OTF2_TYPE_INT64) {
 		converted->integer = integer_of(type, value);
@@ -124,10 +124,12 @@ void weft_otf2_add_value(struct weft_otf2_stream *stream, const struct weft_otf2
 {
 	union weft_value converted;
 
+	if (!key)
+		return;
 	if (weft_otf2_convert(stream, key, type, value, &converted))
 		add(stream, key->key, converted);
 	else
-		stream->flaws[WEFT_OTF2_STRAY_ATTRIBUTE] += !!key;
+		stream->flaws[WEFT_OTF2_STRAY_ATTRIBUTE]++;
 }
 
 void weft_otf2_take_attributes(struct weft_otf2_stream *stream, OTF2_AttributeList *list)

@@ -42,7 +42,7 @@ static void wait_for_call(struct weft_otf2_stream *stream, struct weft_otf2_tran
 	if (g_array_append_vals(stream->waiting, transfer, 1)->len < MOST_WAITING)
 		return;
 	/* Some call is never left. These keep the times of their records. */
-	for (uint32_t i = 0; i < stream->depth; i++)
+	for (uint32_t i = 0; stream->frames && i < stream->depth; i++)
 		stream->frames[i].last_waiting = 0;
 	stream->waiting_frames = 0;
 	pass_on(stream);

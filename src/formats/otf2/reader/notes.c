@@ -39,9 +39,9 @@ WEFT_OTF2_RECORD(on_metric, OTF2_MetricRef id, uint8_t count, const OTF2_Type *t
 					 : NULL;
 		union weft_value value;
 
-		if (weft_otf2_convert(stream, key, types[i],
-				      (OTF2_AttributeValue){.uint64 = values[i].unsigned_int},
-				      &value))
+		if (key && weft_otf2_convert(
+				   stream, key, types[i],
+				   (OTF2_AttributeValue){.uint64 = values[i].unsigned_int}, &value))
 			*weft_stream_add(samples, struct weft_sample) =
 				(struct weft_sample){stream->now, value, key->key};
 		else

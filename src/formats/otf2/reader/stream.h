@@ -64,8 +64,8 @@ struct weft_otf2_stream {
 
 	/* What the current record carries. */
 	uint32_t marked; /* a bit for each mark */
-	int64_t marks[WEFT_OTF2_MARKS];
 	uint32_t site;
+	int64_t marks[WEFT_OTF2_MARKS];
 	GArray *attributes; /* not yet attached */
 
 	struct weft_otf2_frame *frames;
@@ -76,8 +76,8 @@ struct weft_otf2_stream {
 	/* Transfers wait for the ends of their calls. */
 	GArray *waiting;
 	uint32_t waiting_frames;
-	int64_t collective_start;
 	bool in_collective;
+	int64_t collective_start;
 
 	GHashTable *operations; /* of I/O that has begun */
 	GHashTable *epochs;     /* by window and target */
