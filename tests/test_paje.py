@@ -340,6 +340,11 @@ def test_errors_name_file_line_and_cause(lines, cause):
     assert not list(Path().glob("out*"))
 
 
+def test_lines_that_end_in_cr_alone_are_refused():
+    Path("old").write_bytes(paje_text(EVERYTHING).replace("\n", "\r").encode())
+    assert "old:1: lines end in CR alone" in weft("info", "old", status=1).stderr
+
+
 def test_nesting_has_a_limit():
     *head, push = paje_text("push 1 S a x").splitlines(keepends=True)
     Path("deep").write_text("".join(head) + push * (2**20 + 1))

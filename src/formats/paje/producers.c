@@ -5,15 +5,15 @@
 #define DIGITS "0123456789"
 
 static const struct {
-	enum paje_kind kind;
 	const char *alias, *name;
+	enum paje_kind kind;
 	enum paje_producer producer;
 } marks[] = {
-	{PAJE_CONTAINER_TYPE, "MPIP", "MPI Program", PAJE_STARPU},
-	{PAJE_CONTAINER_TYPE, "Mn", "Memory Node", PAJE_STARPU},
-	{PAJE_STATE_TYPE, "ST_Thread", "Thread state", PAJE_EZTRACE},
-	{PAJE_ENTITY_VALUE, "STV_FLUSH", "EZTrace Flush", PAJE_EZTRACE},
-	{PAJE_ENTITY_VALUE, "STV_EZTRACE_SYNC", "EZTrace synchronization", PAJE_EZTRACE},
+	{"MPIP", "MPI Program", PAJE_CONTAINER_TYPE, PAJE_STARPU},
+	{"Mn", "Memory Node", PAJE_CONTAINER_TYPE, PAJE_STARPU},
+	{"ST_Thread", "Thread state", PAJE_STATE_TYPE, PAJE_EZTRACE},
+	{"STV_FLUSH", "EZTrace Flush", PAJE_ENTITY_VALUE, PAJE_EZTRACE},
+	{"STV_EZTRACE_SYNC", "EZTrace synchronization", PAJE_ENTITY_VALUE, PAJE_EZTRACE},
 };
 
 void weft_paje_detect_producer(struct paje_reader *reader)

@@ -141,6 +141,11 @@ static void take_lines(struct paje_reader *reader, struct assumptions assumed,
 			 (line = weft_input_line(input, &length, &reader->error));) {
 		if (G_UNLIKELY(!input->line_ended && input->cut_short))
 			return;
+		if (G_UNLIKELY(input->line == 1) && strstr(line, "\r%")) {
+			weft_paje_fail(reader,
+				       "lines end in CR alone; save the file with LF or CRLF");
+			return;
+		}
 		take_line(reader, line, length, sorter);
 		if (G_UNLIKELY(reader->error && !input->line_ended)) {
 			g_clear_error(&reader->error);

@@ -19,7 +19,7 @@ const struct paje_kind_syntax weft_paje_kinds[PAJE_KINDS] = {
 			    LOOKS | PAJE_BIT(START_CONTAINER_TYPE) | PAJE_BIT(END_CONTAINER_TYPE)},
 	[PAJE_VARIABLE_TYPE] = {"PajeDefineVariableType", NAMED, LOOKS},
 	[PAJE_ENTITY_VALUE] = {"PajeDefineEntityValue", NAMED, LOOKS},
-	[PAJE_CREATE] = {"PajeCreateContainer", PLACED | NAMED,
+	[PAJE_CREATE] = {"PajeCreateContainer", PLACED | PAJE_BIT(NAME),
 			 PAJE_BIT(ALIAS) | PAJE_BIT(FILENAME)},
 	[PAJE_TRACE_FILE] = {"PajeTraceFile", 0, 0},
 	[PAJE_UNKNOWN_KIND] = {"", 0, 0},
