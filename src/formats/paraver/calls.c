@@ -131,10 +131,10 @@ static void take_call(struct record *record, struct weft_prv_type *type, int64_t
 	bool in_old_collective = outer && outer->announced;
 
 	if (!call || (in_old_collective && outer->call == call)) {
-		record->calls->stray_ends += !end_type(record, type);
+		record->calls->stray_ends += !outer || !end_type(record, type);
 		return;
 	}
-	if (is_mpi && !in_old_collective)
+	if (is_mpi && outer && !in_old_collective)
 		end_type(record, type);
 
 	uint32_t place = weft_prv_place_of(meanings, call, record->details[WEFT_PRV_CALLER],
