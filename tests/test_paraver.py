@@ -1,5 +1,6 @@
 """Reading Paraver traces."""
 import gzip
+import re
 from pathlib import Path
 
 import pytest
@@ -63,7 +64,8 @@ def test_a_share_is_of_the_threads_however_many_tracks_they_have():
 
     assert (share("MPI_Bcast", "--ranks", "0"), share("MPI_Wait")) == ("20.0%", "6.7%")
     weft("render", "t.prv", "-o", "t.svg")
-    assert " 6.7%" in Path("t.svg").read_text()
+    legend = re.sub("<[^>]*>", "", Path("t.svg").read_text())
+    assert "MPI_Wait 6.7%" in legend and re.search("outside any region(?! *\\d)", legend)
 
 
 def test_old_collectives_nest_and_end_by_repeating_their_value():

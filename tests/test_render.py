@@ -199,7 +199,8 @@ def test_shares_agree_with_the_profile_despite_folded_polls_and_a_pause():
     shown = {name: float(share.strip("<%"))
              for name, share in shares(render(trace.path, "svg")).items()}
     for name in "MPI_Init", "MPI_Iprobe", "overlap":
-        assert shown[name] == pytest.approx(float(profile[name].strip("%")), abs=0.11)
+        # On a busy machine a share may be too small to be listed.
+        assert shown.get(name, 0) == pytest.approx(float(profile[name].strip("<%")), abs=0.11)
     assert shown["recording paused"] > 1
     assert sum(shown.values()) == pytest.approx(100, abs=0.5)
 

@@ -158,6 +158,8 @@ static GArray *list_entries(const struct weft_plot *plot)
 	double whole = whole_area(&plot->view, true);
 	double most_outside =
 		whole_area(&plot->view, false); /* lanes without a track would add to it */
+	/* What is outside on one track of a location may be inside on another. */
+	bool outside_has_share = most_outside == whole;
 
 	for (uint32_t i = 0; i < palette->absent; i++)
 		most_outside -= i == palette->outside ? 0 : plot->sightings[i].area;
@@ -168,14 +170,16 @@ static GArray *list_entries(const struct weft_plot *plot)
 				      .colour = palette->states[i].colour,
 				      .name = palette->states[i].name};
 
-		if (area > 0 && whole > 0) {
+		if (i == palette->outside && !outside_has_share) {
+			entry.visible = area >= VISIBLE_SHARE * whole && area > 0;
+		} else if (area > 0 && whole > 0) {
 			entry.share = area < whole * (1 - FLT_EPSILON) ? area / whole : 1;
 			entry.detail = weft_share_label(entry.share, 1);
 		}
-		if (entry.share > 0 || seen->barred)
+		if (entry.visible || entry.share > 0 || seen->barred)
 			entry.icon = ICON_STATE;
-		entry.visible = entry.share >= VISIBLE_SHARE || seen->barred || seen->marked ||
-				seen->hatched;
+		entry.visible |= entry.share >= VISIBLE_SHARE || seen->barred || seen->marked ||
+				 seen->hatched;
 		if (entry.visible || entry.share > 0)
 			g_array_append_val(entries, entry);
 	}
