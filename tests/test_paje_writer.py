@@ -49,7 +49,7 @@ def test_odd_traces_lose_only_quotes_and_control_characters(seed):
     original = random_trace(seed, odd=True)
     losses = weft("convert", original, "copy.paje").stderr.splitlines()[1:]
     assert [line.split(" hold ")[1] for line in losses] == [
-        "texts with quotes or control characters, which were replaced: 5"]
+        "texts that are too long or have quotes or control characters: 5"]
     stand_ins = {'\\"': "'", "\\u000a": " ", "\\u0009": " ", "\\u001b": "\ufffd"}
     assert listings("copy.paje") == {
         kind: sorted(re.sub(r"\\(u....|.)", lambda code: stand_ins.get(code[0], code[0]), line)
@@ -100,6 +100,17 @@ def test_attributes_beyond_what_vite_reads_are_reported():
                      wide=SHAPES["set"] + "".join(f" A{i}" for i in range(14)))
     assert weft("convert", path, "copy.paje").stderr.endswith("cannot hold attributes: 3\n")
     assert len(rows("copy.paje", "spans", "attributes")[0][0]) == 11
+    assert_peers_are_content("copy.paje")
+
+
+def test_lines_stay_short_enough_for_vite():
+    long = "é" * 3000
+    path = paje_file(f"set 1 S a {long}\nwide 2 E a {long}" + f" {long}" * 11,
+                     wide=SHAPES["event"] + "".join(f" A{i}{long}" for i in range(11)))
+    assert "texts that are too long" in weft("convert", path, "copy.paje").stderr
+    assert max(map(len, Path("copy.paje").read_bytes().splitlines())) < 4000
+    [(name, attributes)] = rows("copy.paje", "events", "name attributes")
+    assert name == "é" * 1000 + "..." and len(attributes) == 11
     assert_peers_are_content("copy.paje")
 
 

@@ -36,8 +36,9 @@ static const char *keep_unique(struct paje_writer *writer, char *label, uint32_t
 static const char *label_key(struct paje_writer *writer, uint32_t index)
 {
 	const char *name = weft_archive_text(writer->archive, writer->archive->keys[index].name);
-	char *label = g_strcanon(g_strconcat(g_ascii_isalpha(*name) ? "" : "Key", name, NULL),
-				 G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
+	char *label =
+		g_strcanon(g_strdup_printf("%s%.50s", g_ascii_isalpha(*name) ? "" : "Key", name),
+			   G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
 	enum paje_field field = weft_paje_field_named(label);
 	bool reserved = field == PAJE_SIZE || field == PAJE_TAG
 				? writer->unwritten_link_attributes > 0
@@ -67,7 +68,7 @@ static const char *label_site(struct paje_writer *writer, uint32_t index)
 {
 	const struct weft_site *site = &writer->archive->sites[index];
 	g_autofree char *file = g_path_get_basename(weft_archive_text(writer->archive, site->file));
-	char *label = site->file ? g_strdup_printf("%s:%u", file, site->line)
+	char *label = site->file ? g_strdup_printf("%.50s:%u", file, site->line)
 				 : g_strdup_printf("site:%u", index);
 
 	return keep_unique(writer,

@@ -6,6 +6,11 @@
 enum {
 	DECIMALS = 9,
 	PROGRESS_LINES = 65536,
+	/* ViTE crashes on a line of more than 4 KiB. So a text is cut, and sooner in a crowded
+	 * line. */
+	LONGEST_TEXT = 2000,
+	CROWDED_LINE = 800,
+	LONGEST_LATE_TEXT = 80,
 };
 
 static guint hash_signature(const void *key)
@@ -63,12 +68,17 @@ void weft_paje_add_colour(struct paje_writer *writer, uint32_t colour)
 static bool spell(GString *out, const char *text)
 {
 	bool kept = strcmp(text, PAJE_EMPTY) != 0;
+	size_t limit = out->len + (out->len < CROWDED_LINE ? LONGEST_TEXT : LONGEST_LATE_TEXT);
 
 	if (!*text)
 		weft_encode_literal(out, PAJE_EMPTY);
 	for (const char *next; *text; text = next) {
 		gunichar c = g_utf8_get_char(text);
 
+		if (out->len >= limit) {
+			weft_encode_literal(out, "...");
+			return false;
+		}
 		next = g_utf8_next_char(text);
 		if (c != '"' && !weft_display_is_unsafe(c)) {
 			weft_encode_bytes(out, text, next - text);

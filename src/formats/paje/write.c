@@ -23,7 +23,7 @@ static void report_losses(const struct paje_writer *writer, struct weft_export *
 {
 	const struct weft_overview *overview = writer->archive->overview;
 
-	weft_export_lose(export, "texts with quotes or control characters, which were replaced",
+	weft_export_lose(export, "texts that are too long or have quotes or control characters",
 			 g_hash_table_size(writer->changed_texts));
 	weft_export_lose(export, "attributes",
 			 writer->lost_attributes + writer->unwritten_link_attributes);
