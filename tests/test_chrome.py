@@ -297,7 +297,7 @@ def test_other_json_is_refused(content):
 
 def test_limits():
     assert "longer than 64 MiB" in refusal('[{"name":"' + "a" * (80 << 20))
-    assert "nested more than 1048576" in refusal("[" + '{"ph":"B","ts":1},' * (2**20 + 1))
+    assert "nested more than 262144" in refusal("[" + '{"ph":"B","ts":1},' * (2**18 + 1))
     assert "more than 131072 tracks" in refusal(
         "[" + "".join(f'{{"ph":"X","ts":{n},"dur":1e6}},' for n in range(2**17 + 2)))
 

@@ -317,7 +317,7 @@ def test_errors(cause):
     assert not list(Path().glob("out*"))
 
 
-@pytest.mark.parametrize("starts, ends, cause", [(2 ** 20 + 1, 0, "nested more than"),
+@pytest.mark.parametrize("starts, ends, cause", [(2 ** 18 + 1, 0, "nested more than"),
                                                  (20000, 20000, "do not nest")])
 def test_limits_on_open_states(starts, ends, cause):
     log = Log(block=32 * (starts + ends) + 512)

@@ -329,7 +329,7 @@ def test_limits():
     archive = Archive(1, resolution=0)
     assert "resolution" in weft("info", archive.close(), status=1).stderr
     path = otf2.repeat(Archive(1, name="deep"), b"\x0c\x00", 9)
-    assert "nested more than 1048576 deep" in weft("info", path, status=1).stderr
+    assert "nested more than 262144 deep" in weft("info", path, status=1).stderr
 
 
 def test_many_threads_need_few_files():

@@ -347,8 +347,8 @@ def test_lines_that_end_in_cr_alone_are_refused():
 
 def test_nesting_has_a_limit():
     *head, push = paje_text("push 1 S a x").splitlines(keepends=True)
-    Path("deep").write_text("".join(head) + push * (2**20 + 1))
-    assert (f"deep:{len(head) + 2**20 + 1}: states are nested more than 1048576 deep"
+    Path("deep").write_text("".join(head) + push * (2**18 + 1))
+    assert (f"deep:{len(head) + 2**18 + 1}: states are nested more than 262144 deep"
             in weft("info", "deep", status=1).stderr)
 
 

@@ -9,7 +9,7 @@
 
 /* Limits for every reader, far above real use. */
 enum {
-	WEFT_DEEPEST_NESTING = 1 << 20,
+	WEFT_DEEPEST_NESTING = 1 << 18,
 	WEFT_MOST_LOCATIONS = 1 << 22,
 };
 

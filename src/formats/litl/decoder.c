@@ -158,7 +158,7 @@ static bool take_span(struct weft_litl_decoder *decoder, uint32_t code)
 		return true;
 	}
 	if (writer->depth >= WEFT_DEEPEST_NESTING)
-		return weft_litl_damaged(decoder, "spans are nested more than 1048576 deep");
+		return weft_litl_damaged(decoder, "spans are nested more than 262144 deep");
 	if (!weft_litl_need(decoder, WEFT_PLACES, words[1], &place))
 		return false;
 	decoder->attributes = &track->attributes;
