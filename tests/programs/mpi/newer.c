@@ -10,6 +10,7 @@ int main(void)
 	MPI_Init(NULL, NULL);
 	printf("has %d, lacks %d\n", MPI_Barrier != NULL, lacking == NULL);
 	fflush(stdout);
-	MPI_Barrier(MPI_COMM_WORLD);
+	if (MPI_Barrier != NULL)
+		MPI_Barrier(MPI_COMM_WORLD);
 	return MPI_Finalize();
 }
