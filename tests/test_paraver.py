@@ -116,6 +116,7 @@ def test_a_file_cut_anywhere_gives_what_it_holds():
     (HEADER + "\n1:1:1:1:1:9:5:1\n", 3, "ends before it starts"),
     (HEADER + "2:1:1:1:1:0:5\n", 2, "wrong number of fields"),
     (HEADER + "1:1:1:1:1:0:1.5:1\n", 2, "whole numbers"),
+    (PRV.replace("\n", "\r"), 1, "CR alone"),
     (HEADER + "7:1\n", 2, "kind of record"),
     (HEADER + "1:1:1:1:1:0:9000000000000000000:1\n", 2, "too large"),
     (HEADER + "c:1:1:3:1\n", 2, "communicator's size")])

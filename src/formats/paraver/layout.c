@@ -159,6 +159,8 @@ const char *weft_prv_layout_take_header(struct weft_prv_layout *layout, const ch
 	struct header header = {layout, line + strcspn(line, ")"), hosts, 0};
 	int64_t count;
 
+	if (strchr(line, '\r'))
+		return "its lines end in CR alone; save it with LF or CRLF";
 	if (!weft_prv_take(&header.next, ')') || !take_end(&header, unit_ns))
 		return "the header has no valid end time after its date";
 	if (!weft_prv_take(&header.next, ':') || !weft_prv_take_number(&header.next, &count))
