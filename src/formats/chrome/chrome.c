@@ -4,8 +4,6 @@
 #include "formats/chrome/scanner.h"
 #include "formats/chrome/write.h"
 
-#include <inttypes.h>
-
 static const char *const note_texts[WEFT_CHROME_NOTES] = {
 	[WEFT_CHROME_NO_PHASE] = "skipped events without a phase",
 	[WEFT_CHROME_UNKNOWN_PHASE] = "skipped events of an unknown phase",
@@ -57,9 +55,7 @@ static void warn(const struct weft_chrome_reader *reader, enum weft_chrome_endin
 	    (ending == WEFT_CHROME_UNCLOSED && reader->notes[WEFT_CHROME_NEVER_ENDED] > 0))
 		weft_import_lacks(reader->import, "the file is cut short");
 	for (int note = 0; note < WEFT_CHROME_NOTES; note++)
-		if (reader->notes[note] > 0)
-			weft_builder_warn(reader->builder, "%s: %" PRId64, note_texts[note],
-					  reader->notes[note]);
+		weft_warn_of(reader->builder, note_texts[note], reader->notes[note]);
 }
 
 /* Closes a sorter as soon as it is spent, to free its scratch file. */

@@ -6,12 +6,6 @@ enum {
 	PIECE = 128 * 1024
 };
 
-static size_t mark_size(const struct weft_input *input)
-{
-	return g_str_has_prefix(input->head, WEFT_BYTE_ORDER_MARK) ? strlen(WEFT_BYTE_ORDER_MARK)
-								   : 0;
-}
-
 static const char *skip_blanks(const char *text)
 {
 	for (;;) {
@@ -30,7 +24,7 @@ static const char *skip_blanks(const char *text)
 
 bool weft_chrome_recognise(const struct weft_input *input)
 {
-	const char *first = skip_blanks(input->head + mark_size(input));
+	const char *first = skip_blanks(input->head + weft_mark_size(input->head));
 	const char *second = *first ? skip_blanks(first + 1) : first;
 
 	/* The final NUL counts too, for a file that was cut there. */
@@ -121,7 +115,7 @@ static bool parse_file(struct weft_input *input, struct weft_chrome_parser *pars
 	g_autoptr(GByteArray) piece = g_byte_array_new();
 	uint64_t stalled = 0; /* bytes since the last whole event or value */
 
-	for (size_t skipped = parser->piece_offset = mark_size(input);; skipped = 0) {
+	for (size_t skipped = parser->piece_offset = weft_mark_size(input->head);; skipped = 0) {
 		/* yajl reads a split token again from its start, so pieces grow with it. */
 		size_t size = CLAMP(stalled / 2, PIECE, WEFT_CHROME_LONGEST_VALUE / 8);
 		int64_t count = weft_input_read(input, g_byte_array_set_size(piece, size)->data,

@@ -3,7 +3,6 @@
 #include "formats/clog2/extras.h"
 #include "formats/clog2/reading.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static void take_constant(struct weft_clog2_reader *reader, const struct weft_clog2_record *record)
@@ -57,12 +56,6 @@ static void read_definitions(struct weft_clog2_reader *reader)
 			weft_clog2_define_known(reader->catalogue, event);
 }
 
-static void warn_of(struct weft_builder *builder, const char *what, int64_t count)
-{
-	if (count > 0)
-		weft_builder_warn(builder, "%s: %" PRId64, what, count);
-}
-
 static void report(struct weft_clog2_reader *reader)
 {
 	static const char *const words[WEFT_CLOG2_ODDITIES] = {
@@ -85,10 +78,10 @@ static void report(struct weft_clog2_reader *reader)
 		weft_import_lacks(import, "this is the log of one rank, which MPE has not merged");
 	if (!reader->scan.ended)
 		weft_import_lacks(import, "the log is cut short");
-	warn_of(import->builder, "definitions that differ from an earlier one, skipped",
-		reader->catalogue->conflicts);
+	weft_warn_of(import->builder, "definitions that differ from an earlier one, skipped",
+		     reader->catalogue->conflicts);
 	for (int i = 0; i < WEFT_CLOG2_ODDITIES; i++)
-		warn_of(import->builder, words[i], reader->oddities[i]);
+		weft_warn_of(import->builder, words[i], reader->oddities[i]);
 }
 
 bool weft_clog2_read(struct weft_import *import, GError **error)

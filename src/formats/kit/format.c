@@ -1,6 +1,13 @@
 #include "formats/kit/format.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+void weft_warn_of(struct weft_builder *builder, const char *what, int64_t count)
+{
+	if (count > 0)
+		weft_builder_warn(builder, "%s: %" PRId64, what, count);
+}
 
 bool weft_import_restart(struct weft_import *import, GError **error)
 {

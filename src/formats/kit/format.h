@@ -38,6 +38,9 @@ bool weft_import_restart(struct weft_import *import, GError **error);
 /* Marks the trace as incomplete, and says why. */
 void weft_import_lacks(struct weft_import *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Warns of how often a file had some flaw, unless that is never. */
+void weft_warn_of(struct weft_builder *builder, const char *what, int64_t count);
+
 struct weft_export {
 	const struct weft_archive *archive;
 	const char *path;

@@ -89,6 +89,13 @@ static bool begin(struct reader *reader, GError **error)
 	return count >= 0;
 }
 
+size_t weft_mark_size(const char *text)
+{
+	static const char mark[] = "\xef\xbb\xbf";
+
+	return g_str_has_prefix(text, mark) ? strlen(mark) : 0;
+}
+
 struct weft_input *weft_input_open(const char *path, GError **error)
 {
 	struct reader *reader = g_new0(struct reader, 1);
@@ -194,8 +201,8 @@ char *weft_input_line(struct weft_input *input, size_t *length, GError **error)
 	reader->next += end + 1 - line;
 	end -= end > line && end[-1] == '\r';
 	*end = '\0';
-	if (G_UNLIKELY(input->line++ == 0) && g_str_has_prefix(line, WEFT_BYTE_ORDER_MARK))
-		line += strlen(WEFT_BYTE_ORDER_MARK);
+	if (G_UNLIKELY(input->line++ == 0))
+		line += weft_mark_size(line);
 	*length = end - line;
 	return line;
 }

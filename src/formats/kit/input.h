@@ -11,7 +11,8 @@ enum {
 	WEFT_LINE_SLACK = 8,
 };
 
-#define WEFT_BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* The size of the byte-order mark that a text begins with, or 0. */
+size_t weft_mark_size(const char *text);
 
 struct weft_input {
 	const char *path;

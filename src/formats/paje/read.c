@@ -19,10 +19,8 @@ struct assumptions {
 
 static bool recognise(const struct weft_input *input)
 {
-	const char *text = input->head;
+	const char *text = input->head + weft_mark_size(input->head);
 
-	if (g_str_has_prefix(text, WEFT_BYTE_ORDER_MARK))
-		text += strlen(WEFT_BYTE_ORDER_MARK);
 	while (*(text += strspn(text, PAJE_BLANKS)) == '#')
 		text += strcspn(text, "\n");
 	/* SimGrid can copy whole files into the comments at the top. */
@@ -179,8 +177,7 @@ static void report(struct paje_reader *reader)
 	for (enum paje_oddity oddity = 0; oddity < PAJE_ODDITIES; oddity++) {
 		if (reader->oddities[oddity] == 0)
 			continue;
-		weft_builder_warn(reader->builder, "%s: %" PRId64, texts[oddity],
-				  reader->oddities[oddity]);
+		weft_warn_of(reader->builder, texts[oddity], reader->oddities[oddity]);
 		if (oddity >= PAJE_LACKS)
 			reader->import->facts.complete = false;
 	}

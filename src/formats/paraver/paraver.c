@@ -56,9 +56,7 @@ struct reader {
 
 static bool recognise(const struct weft_input *input)
 {
-	const char *text = input->head + (g_str_has_prefix(input->head, WEFT_BYTE_ORDER_MARK)
-						  ? strlen(WEFT_BYTE_ORDER_MARK)
-						  : 0);
+	const char *text = input->head + weft_mark_size(input->head);
 
 	return g_ascii_strncasecmp(text + strspn(text, " \t\r\n"), SIGNATURE, strlen(SIGNATURE)) ==
 	       0;
@@ -231,12 +229,6 @@ static bool read_sorted(struct reader *reader, GError **error)
 	return !fault || weft_fail(error, "%s: %s", reader->import->input->path, fault);
 }
 
-static void warn_of(struct weft_builder *builder, const char *what, int64_t count)
-{
-	if (count > 0)
-		weft_builder_warn(builder, "%s: %" PRId64, what, count);
-}
-
 static void finish(struct reader *reader)
 {
 	struct weft_import *import = reader->import;
@@ -256,13 +248,14 @@ static void finish(struct reader *reader)
 	if (!reader->layout.labels->has_pcf)
 		weft_builder_warn(import->builder, "there is no .pcf file beside it, so states and "
 						   "calls have numbers for names");
-	warn_of(import->builder,
-		"records of intercommunicators, or of collectives outside a call, which are "
-		"skipped",
-		reader->skipped);
-	warn_of(import->builder, "states that began before the last had ended, and lose that part",
-		reader->overlaps);
-	warn_of(import->builder, "ends of calls that had not begun", reader->calls.stray_ends);
+	weft_warn_of(import->builder,
+		     "records of intercommunicators, or of collectives outside a call, which are "
+		     "skipped",
+		     reader->skipped);
+	weft_warn_of(import->builder,
+		     "states that began before the last had ended, and lose that part",
+		     reader->overlaps);
+	weft_warn_of(import->builder, "ends of calls that had not begun", reader->calls.stray_ends);
 }
 
 static bool read_once(struct reader *reader, const struct weft_prv_labels *labels, GError **error)

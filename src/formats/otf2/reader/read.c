@@ -5,7 +5,6 @@
 #include "archive/parallel.h"
 #include "formats/otf2/reader/stream.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -199,9 +198,7 @@ static void conclude(struct weft_otf2_trace *trace)
 	weft_otf2_tree_finish(trace);
 	trace->import->facts.command = trace->command;
 	for (int flaw = 0; flaw < WEFT_OTF2_FLAWS; flaw++)
-		if (trace->flaws[flaw] > 0)
-			weft_builder_warn(trace->builder, "%s: %" PRId64, flaw_texts[flaw],
-					  (int64_t)trace->flaws[flaw]);
+		weft_warn_of(trace->builder, flaw_texts[flaw], (int64_t)trace->flaws[flaw]);
 	if (trace->has_paused)
 		weft_builder_warn(trace->builder,
 				  "measurement was off for a time; shares are of the whole run");
