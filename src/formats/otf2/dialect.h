@@ -72,7 +72,4 @@ enum {
 	WEFT_OTF2_OPERATIONS = 17
 };
 
-extern const struct weft_otf2_operation {
-	const char *name;
-	enum weft_pattern pattern;
-} weft_otf2_operations[WEFT_OTF2_OPERATIONS];
+extern const char *const weft_otf2_operations[WEFT_OTF2_OPERATIONS];

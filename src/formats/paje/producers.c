@@ -2,6 +2,8 @@
  * message's size and tag are written. */
 #include "formats/paje/reader.h"
 
+#include "formats/kit/mpi_names.h"
+
 #define DIGITS "0123456789"
 
 static const struct {
@@ -119,13 +121,6 @@ void weft_paje_identify(struct paje_reader *reader, const struct paje_type *type
 		row->kind = WEFT_LOCATION_HOST;
 }
 
-/* The name after MPI_ or PMPI_, or NULL. */
-static const char *mpi_call(const char *name)
-{
-	name += *name == 'P';
-	return g_str_has_prefix(name, "MPI_") ? name + strlen("MPI_") : NULL;
-}
-
 static int64_t number_after(const char *text, const char *label, int base)
 {
 	const char *found = strstr(text, label);
@@ -136,16 +131,15 @@ static int64_t number_after(const char *text, const char *label, int base)
 void weft_paje_interpret(const struct paje_reader *reader, const char *alias, const char *name,
 			 struct paje_value *value)
 {
-	const char *call = mpi_call(name);
-
 	/* EZTrace names its states "Sending" and the like. */
-	if (!call && g_str_has_prefix(alias, "STV_"))
-		call = mpi_call(alias + strlen("STV_"));
-	if (call) {
+	const char *call = !weft_mpi_is_call(name) && g_str_has_prefix(alias, "STV_")
+				   ? alias + strlen("STV_")
+				   : name;
+
+	if (weft_mpi_is_call(call)) {
 		value->row.paradigm = WEFT_PARADIGM_MPI;
-		value->is_half_a_transfer = *call == 'I' || g_str_has_prefix(call, "Start") ||
-					    g_str_has_prefix(call, "Wait") ||
-					    g_str_has_prefix(call, "Test");
+		value->is_half_a_transfer =
+			weft_mpi_only_posts(call) || weft_mpi_only_completes(call);
 	}
 	if (reader->producer == PAJE_EZTRACE) {
 		value->bytes = number_after(name, ", len=", 10);

@@ -1,6 +1,6 @@
 #include "formats/paraver/meanings.h"
 
-#include "formats/paraver/patterns.h"
+#include "formats/kit/mpi_names.h"
 #include "formats/paraver/scan.h"
 
 #include <inttypes.h>
@@ -135,11 +135,10 @@ static struct weft_prv_value describe_value(struct weft_prv_meanings *meanings,
 					      WEFT_NONE),
 				   WEFT_NONE};
 
-	return (struct weft_prv_value){
-		place.region, weft_builder_intern(meanings->builder, WEFT_PLACES, &place),
-		is_mpi ? weft_prv_pattern_of(name) : WEFT_NONE,
-		is_mpi && (g_str_has_prefix(name, "MPI_I") || g_str_has_prefix(name, "MPI_Start")),
-		NULL};
+	return (struct weft_prv_value){place.region,
+				       weft_builder_intern(meanings->builder, WEFT_PLACES, &place),
+				       is_mpi ? weft_mpi_pattern(name) : WEFT_NONE,
+				       is_mpi && weft_mpi_only_posts(name), NULL};
 }
 
 struct weft_prv_value *weft_prv_value_of(struct weft_prv_meanings *meanings,

@@ -1,3 +1,3 @@
 target_sources(weft_formats PRIVATE
-  paraver/calls.c paraver/labels.c paraver/layout.c paraver/meanings.c paraver/paraver.c paraver/patterns.c
+  paraver/calls.c paraver/labels.c paraver/layout.c paraver/meanings.c paraver/paraver.c
   paraver/traffic.c)

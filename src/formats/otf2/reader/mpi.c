@@ -181,13 +181,12 @@ static OTF2_CallbackCode submit_collective(struct weft_otf2_stream *stream, OTF2
 					   struct weft_otf2_transfer transfer)
 {
 	bool moves_data = op < WEFT_OTF2_OPERATIONS;
-	uint64_t pattern =
-		weft_otf2_mark(stream, WEFT_OTF2_PATTERN,
-			       moves_data ? weft_otf2_operations[op].pattern : WEFT_PATTERNS);
+	uint64_t pattern = weft_otf2_mark(stream, WEFT_OTF2_PATTERN,
+					  moves_data ? stream->trace->patterns[op] : WEFT_PATTERNS);
 	int64_t region = weft_otf2_mark(stream, WEFT_OTF2_OPERATION, -1);
 
 	transfer.pattern = moves_data ? MIN(pattern, WEFT_PATTERNS) : WEFT_PATTERNS;
-	transfer.operation = moves_data ? weft_otf2_operations[op].name : NULL;
+	transfer.operation = moves_data ? weft_otf2_operations[op] : NULL;
 	transfer.region = region < 0 ? WEFT_NONE : weft_otf2_region_of(stream, region)->region;
 	transfer.has_instance = stream->marked & 1U << WEFT_OTF2_INSTANCE;
 	transfer.instance = MAX(weft_otf2_mark(stream, WEFT_OTF2_INSTANCE, -1), -1);

@@ -1,23 +1,10 @@
 /* Turns regions, source locations, attributes, metrics and files into Weft's definitions. */
 #include "formats/otf2/reader/trace.h"
 
+#include "formats/kit/mpi_names.h"
+
 #include <inttypes.h>
 #include <string.h>
-
-/* EZTrace names a Fortran call by its symbol: mpi_send_ is MPI_Send. */
-static char *name_as_in_c(const char *symbol)
-{
-	char *name = g_strdup(symbol);
-	size_t length = strlen(name);
-
-	if (!g_str_has_prefix(name, "mpi_") || name[length - 1] != '_')
-		return name;
-	while (length > strlen("mpi_") && name[length - 1] == '_')
-		name[--length] = '\0';
-	for (size_t i = 0; i < MIN(length, strlen("MPI_S")); i++)
-		name[i] = g_ascii_toupper(name[i]);
-	return name;
-}
 
 static uint32_t add_site(struct weft_builder *builder, struct weft_site site, const char *function,
 			 const char *file)
@@ -30,9 +17,9 @@ static uint32_t add_site(struct weft_builder *builder, struct weft_site site, co
 static void add_region(struct weft_otf2_trace *trace, struct weft_otf2_region *row)
 {
 	struct weft_builder *builder = trace->builder;
-	g_autofree char *name = trace->is_eztraces ? name_as_in_c(row->name) : g_strdup(row->name);
-	bool is_mpi = row->paradigm == OTF2_PARADIGM_MPI || g_str_has_prefix(name, "MPI_") ||
-		      g_str_has_prefix(name, "PMPI_");
+	g_autofree char *name =
+		trace->is_eztraces ? weft_mpi_name_as_in_c(row->name) : g_strdup(row->name);
+	bool is_mpi = row->paradigm == OTF2_PARADIGM_MPI || weft_mpi_is_call(name);
 	struct weft_otf2_note note = {is_mpi ? WEFT_PARADIGM_MPI : WEFT_PARADIGM_USER, WEFT_NONE,
 				      NULL};
 
@@ -144,6 +131,8 @@ void weft_otf2_names_resolve(struct weft_otf2_trace *trace)
 		if (!trace->is_wefts || region->description[0])
 			add_region(trace, region);
 	}
+	for (int op = 0; op < WEFT_OTF2_OPERATIONS; op++)
+		trace->patterns[op] = weft_mpi_pattern(weft_otf2_operations[op]);
 	add_sources(trace);
 	for (enum weft_otf2_table table = WEFT_OTF2_ATTRIBUTES; table <= WEFT_OTF2_METRIC_MEMBERS;
 	     table++) {

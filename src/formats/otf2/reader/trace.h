@@ -156,6 +156,7 @@ struct weft_otf2_trace {
 	GHashTable *by_id[WEFT_OTF2_TABLES];
 	GPtrArray *rows[WEFT_OTF2_TABLES];
 	uint32_t location_count;
+	uint32_t patterns[WEFT_OTF2_OPERATIONS];
 	OTF2_EvtReaderCallbacks *callbacks;
 
 	_Atomic int64_t flaws[WEFT_OTF2_FLAWS];

@@ -1,6 +1,8 @@
 /* Messages and collectives, as MPI records. A moment's number serves as the id of its request. */
 #include "formats/otf2/writer/writer.h"
 
+#include "formats/kit/mpi_names.h"
+
 #include "archive/end.h"
 
 #include <string.h>
@@ -106,10 +108,11 @@ static OTF2_CollectiveOp find_operation(const char *call, enum weft_pattern patt
 
 	for (int op = WEFT_OTF2_OPERATIONS - 1; op >= 0; op--) {
 		g_autofree char *word =
-			g_ascii_strdown(weft_otf2_operations[op].name + strlen("MPI_"), -1);
+			g_ascii_strdown(weft_otf2_operations[op] + strlen("MPI_"), -1);
 		size_t length = strstr(lower, word) ? strlen(word) : 0;
 
-		if (length > longest || (!longest && weft_otf2_operations[op].pattern == pattern)) {
+		if (length > longest ||
+		    (!longest && weft_mpi_pattern(weft_otf2_operations[op]) == pattern)) {
 			best = op;
 			longest = length;
 		}
@@ -162,7 +165,7 @@ static void end_collective(struct weft_otf2_writer *writer, const struct weft_mo
 
 	weft_otf2_put_mark(writer, WEFT_OTF2_INSTANCE, row->instance);
 	weft_otf2_put_mark(writer, WEFT_OTF2_OPERATION, row->region);
-	if (row->pattern != weft_otf2_operations[operation].pattern)
+	if (row->pattern != weft_mpi_pattern(weft_otf2_operations[operation]))
 		weft_otf2_put_mark(writer, WEFT_OTF2_PATTERN, row->pattern);
 	if (flags)
 		weft_otf2_put_mark(writer, WEFT_OTF2_FLAGS, flags);
