@@ -1,4 +1,5 @@
 """Writing OTF2: what comes back, what otf2-print makes of it, and what is left on the disk."""
+import json
 import os
 import re
 import shutil
@@ -47,6 +48,20 @@ def test_random_traces_come_back_whole(seed, odd):
     assert len(re.findall(r"^ENTER ", text, re.M)) == len(Trace(original).dump("spans"))
     sends = info["messages"] + info["unmatched_sends"]
     assert len(re.findall(r"^MPI_I?SEND ", text, re.M)) == sends
+
+
+def test_nested_calls_that_end_together_keep_their_own_messages():
+    archive = otf2.Archive()
+    for tag in range(4):
+        archive.ranks[0].call(2 * tag, 2 * tag + 1, "MPI_Send", ("MpiSend", 1, 0, tag, 8))
+    receiver = archive.ranks[1]
+    receiver.enter(0, "MPI_Recv").enter(1, "MPI_Recv").enter(2, "MPI_Recv")
+    for tag in range(3):
+        receiver.put(10, "MpiRecv", 0, 0, tag, 8).leave(10, "MPI_Recv")
+    receiver.call(10, 10, "MPI_Recv", ("MpiRecv", 0, 0, 3, 8))
+    convert(archive.close())
+    messages = json.loads(weft("dump", "messages", "--json", "copy.otf2").stdout)
+    assert [message["receive_done_span"] for message in messages] == [2, 1, 0, 3]
 
 
 def test_plain_messages_need_no_help_to_pair():

@@ -34,6 +34,7 @@ struct walk {
 	GArray *sources, *turns, *attributes;
 	struct weft_sorter *transits;
 	const struct weft_sorted *transit; /* the next, or NULL */
+	GPtrArray *held;                   /* copies of transits that wait for inner calls to end */
 	int64_t rows, all_rows;
 };
 
@@ -111,26 +112,10 @@ static void step(struct walk *walk, struct source *source)
 			      (double)walk->rows / (double)MAX(walk->all_rows, walk->rows));
 }
 
-/* At one time, the call comes first, and so does the end of any call inside it. */
-static bool precedes_transit(const struct source *track, const struct weft_sorted *transit)
+static void give_transit(const struct walk *walk, const struct weft_sorted *record)
 {
-	int64_t span = WEFT_TRANSIT_SPAN(transit->key.third), time;
-	const struct open_span *open = leaving(track);
-
-	if (span == WEFT_NO_SPAN || !next_time(track, &time) || time > transit->key.second)
-		return false;
-	return (track->row && weft_cursor_number(track->rows) <= span) ||
-	       (open && open->number > span);
-}
-
-static void give_transit(struct walk *walk)
-{
-	const struct weft_sorted *record = walk->transit;
 	const struct weft_transit *transit = (const void *)record->bytes;
-	struct source *first = (struct source *)walk->sources->data;
 
-	while (walk->sources->len > 0 && first->open && precedes_transit(first, record))
-		step(walk, first);
 	give(walk, &(struct weft_moment){.kind = transit->kind,
 					 .time = record->key.second,
 					 .matched = transit->matched,
@@ -139,7 +124,69 @@ static void give_transit(struct walk *walk)
 					 .attributes = transit->attributes,
 					 .attribute_count = (record->size - sizeof *transit) /
 							    sizeof *transit->attributes});
+}
+
+static inline int64_t call_of(const struct weft_sorted *transit)
+{
+	return WEFT_TRANSIT_SPAN(transit->key.third);
+}
+
+/* The track whose spans a transit names, or NULL. */
+static inline struct source *calls_of(const struct walk *walk, const struct weft_sorted *transit)
+{
+	struct source *first = (struct source *)walk->sources->data;
+
+	return call_of(transit) != WEFT_NO_SPAN && walk->sources->len > 0 && first->open ? first
+											 : NULL;
+}
+
+static inline bool awaits_call(const struct source *calls, const struct weft_sorted *transit)
+{
+	int64_t time;
+
+	return calls->row && weft_cursor_number(calls->rows) <= call_of(transit) &&
+	       next_time(calls, &time) && time <= transit->key.second;
+}
+
+/* A call inside the transit's own has yet to end, at this very time. */
+static inline bool is_covered(const struct source *calls, const struct weft_sorted *transit)
+{
+	if (calls->open->len == 0)
+		return false;
+
+	const struct open_span *inner =
+		&g_array_index(calls->open, struct open_span, calls->open->len - 1);
+
+	return inner->number > call_of(transit) && inner->span.end <= transit->key.second;
+}
+
+/* Transits of one time come outermost first, but each must be given while its call is innermost. */
+static void take_transit(struct walk *walk)
+{
+	const struct weft_sorted *record = walk->transit;
+	struct source *calls = calls_of(walk, record);
+
+	if (calls && awaits_call(calls, record)) {
+		step(walk, calls);
+		return;
+	}
+	if (calls && is_covered(calls, record))
+		g_ptr_array_add(walk->held, g_memdup2(record, sizeof *record + record->size));
+	else
+		give_transit(walk, record);
 	walk->transit = weft_sorter_next(walk->transits);
+}
+
+static void release_transits(struct walk *walk)
+{
+	const struct source *calls = (const void *)walk->sources->data;
+	guint first = walk->held->len;
+
+	while (first > 0 && !is_covered(calls, walk->held->pdata[first - 1]))
+		first--;
+	for (guint i = first; i < walk->held->len; i++)
+		give_transit(walk, walk->held->pdata[i]);
+	g_ptr_array_set_size(walk->held, (int)first);
 }
 
 static void merge_sources(struct walk *walk)
@@ -154,6 +201,8 @@ static void merge_sources(struct walk *walk)
 		bool transits = walk->transit && walk->transit->key.first == walk->location;
 		int64_t time;
 
+		if (G_UNLIKELY(walk->held->len > 0))
+			release_transits(walk);
 		/* A turn's time is brought up to date only once it is at the top. */
 		if (turn && !next_time(turn->item, &time)) {
 			weft_heap_pop(walk->turns);
@@ -161,7 +210,7 @@ static void merge_sources(struct walk *walk)
 			turn->key = time;
 			weft_heap_settle(walk->turns);
 		} else if (transits && (!turn || walk->transit->key.second <= time)) {
-			give_transit(walk);
+			take_transit(walk);
 		} else if (turn) {
 			step(walk, turn->item);
 		} else {
@@ -234,6 +283,7 @@ bool weft_walk(const struct weft_archive *archive, unsigned wanted, weft_moment_
 	g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
 	g_autoptr(GArray) turns = weft_heap_new();
 	g_autoptr(GArray) attributes = g_array_new(FALSE, FALSE, sizeof(struct weft_attribute));
+	g_autoptr(GPtrArray) held = g_ptr_array_new_with_free_func(g_free);
 	struct walk walk = {.archive = archive,
 			    .wanted = wanted,
 			    .sink = sink,
@@ -242,6 +292,7 @@ bool weft_walk(const struct weft_archive *archive, unsigned wanted, weft_moment_
 			    .turns = turns,
 			    .attributes = attributes,
 			    .transits = weft_sorter_new(),
+			    .held = held,
 			    .all_rows = (int64_t)((uint64_t)overview->spans + overview->events +
 						  overview->counter_samples)};
 
