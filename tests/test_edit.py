@@ -110,6 +110,16 @@ def test_cut_clips_to_its_window(seed):
             if row["time_ns"] == start} == before
 
 
+def test_a_cut_between_the_members_of_a_collective_is_sound():
+    path = random_trace(2)
+    first = min(row["start_ns"] for row in rows(path, "collectives"))
+    weft("cut", path, "--from", "1ns", "--to", f"{first}ns", "-o", "c.weft")
+    assert facts("c.weft")["collectives"] == 1
+    assert facts("c.weft")["filters"] == \
+        f"only the time from 0.000000001 s to {first / 1e9:.9f}".rstrip("0") + " s"
+    weft("check", "c.weft")
+
+
 def test_a_cut_through_folded_polls_says_so():
     path = random_trace(1, odd=True)
     fold = next(span for span in rows(path, "spans") if span["calls"] > 3)

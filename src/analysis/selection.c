@@ -106,8 +106,7 @@ bool weft_selection_check(const struct weft_selection *selection,
 			error,
 			"the window lies outside the trace, which runs from %s to %s (a "
 			"time without a unit is in seconds)",
-			weft_duration_label(overview->start).text,
-			weft_duration_label(overview->end).text);
+			weft_time_label(overview->start).text, weft_time_label(overview->end).text);
 	return !selection->ranks || check_ranks(selection->ranks, archive, error);
 }
 

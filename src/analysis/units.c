@@ -35,6 +35,20 @@ struct weft_label weft_duration_label(int64_t ns)
 	return scaled_label(ns, (const char *const[]){"ns", "us", "ms", "s", NULL});
 }
 
+struct weft_label weft_time_label(int64_t ns)
+{
+	struct weft_label label;
+	int length = g_snprintf(label.text, sizeof label.text, "%s%" PRIu64 ".%09" PRIu64,
+				ns < 0 ? "-" : "", magnitude(ns) / 1000000000,
+				magnitude(ns) % 1000000000);
+
+	while (label.text[length - 1] == '0')
+		length--;
+	length -= label.text[length - 1] == '.';
+	g_strlcpy(label.text + length, " s", sizeof label.text - length);
+	return label;
+}
+
 struct weft_label weft_size_label(int64_t bytes)
 {
 	return scaled_label(bytes, (const char *const[]){"B", "kB", "MB", "GB", "TB", "PB", NULL});

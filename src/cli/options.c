@@ -127,7 +127,7 @@ void weft_cli_warn(const struct weft_archive *archive, const char *path)
 		weft_cli_say("the trace is incomplete; `weft info %s` says why", argument);
 	}
 	if (archive->overview->filters)
-		weft_cli_say("the trace was recorded with filters: %s",
+		weft_cli_say("the trace is filtered: %s",
 			     weft_archive_text(archive, archive->overview->filters));
 }
 

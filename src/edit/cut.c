@@ -29,6 +29,22 @@ static GArray *choose_locations(const struct weft_archive *archive,
 	return locations;
 }
 
+/* As a filter, it tells later readers why a collective may lack members. */
+static void describe_window(const struct weft_archive *archive, int64_t from, int64_t to,
+			    struct weft_piece *piece)
+{
+	const struct weft_overview *overview = archive->overview;
+	g_autofree char *filters = g_strdup_printf(
+		"%s%sonly the time from %s to %s", weft_archive_text(archive, overview->filters),
+		overview->filters ? "; " : "", weft_time_label(from).text,
+		weft_time_label(to).text);
+
+	piece->facts.filters = weft_builder_text(piece->builder, filters);
+	weft_builder_warn(piece->builder,
+			  "cut from a trace of %s; what was open at the edges is clipped",
+			  weft_duration_label(overview->end - overview->start).text);
+}
+
 GArray *weft_cut(const struct weft_archive *archive, const struct weft_selection *selection,
 		 const char *path, GError **error)
 {
@@ -47,9 +63,7 @@ GArray *weft_cut(const struct weft_archive *archive, const struct weft_selection
 		return NULL;
 	piece.facts = weft_part_describe(&whole, NULL, piece.builder);
 	if (from > overview->start || to < overview->end)
-		weft_builder_warn(piece.builder,
-				  "cut from a trace of %s; what was open at the edges is clipped",
-				  weft_duration_label(overview->end - overview->start).text);
+		describe_window(archive, from, to, &piece);
 	if (selection->ranks)
 		weft_builder_warn(piece.builder, "cut from a trace of more ranks");
 

@@ -37,8 +37,8 @@ static bool choose_window(struct weft_view *view, const struct weft_selection *s
 		view->to++;
 	if (view->from >= view->to)
 		return weft_fail_usage(error, "the window is empty: it begins at %s and ends at %s",
-				       weft_duration_label(view->from).text,
-				       weft_duration_label(view->to).text);
+				       weft_time_label(view->from).text,
+				       weft_time_label(view->to).text);
 	return true;
 }
 
