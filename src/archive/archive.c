@@ -85,6 +85,7 @@ struct weft_archive *weft_archive_adopt(struct weft_store *store, GError **error
 	archive->member_ranges = tables[WEFT_MEMBER_RANGES];
 	archive->run_totals = tables[WEFT_RUN_TOTALS];
 	archive->parts = tables[WEFT_PARTS];
+	archive->series = tables[WEFT_SERIES];
 	if (consistent(archive))
 		return archive;
 	weft_store_damaged(store, "definitions", error);

@@ -23,6 +23,7 @@ struct weft_archive {
 	const struct weft_member_range *member_ranges;
 	const struct weft_total *run_totals;
 	const struct weft_overview *parts;
+	const struct weft_series *series;
 	uint32_t counts[WEFT_DEFINITION_TABLES]; /* rows, by table */
 	uint64_t file_size;
 	struct weft_store *store;

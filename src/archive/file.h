@@ -50,4 +50,5 @@ struct weft_summary {
 	int64_t bin;
 	int64_t ns;
 	uint32_t region;
+	uint32_t depth; /* only in WEFT_TIERS, where `ns` is how long it was open at that depth */
 };

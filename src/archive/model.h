@@ -248,6 +248,13 @@ struct weft_total {
 	uint32_t place;
 };
 
+/* The samples of one counter on one location. Sorted by key and location. */
+struct weft_series {
+	double least, greatest; /* of its finite values; both 0 if it has none */
+	int64_t samples;
+	uint32_t key, location;
+};
+
 /* Each table's row, and what its rows are kept by. */
 enum weft_table {
 	WEFT_STRINGS,   /* char */
@@ -266,6 +273,7 @@ enum weft_table {
 	/* weft_overview, of each trace that was merged into this one: in the order of the root
 	 * locations, which are then one to a trace. */
 	WEFT_PARTS,
+	WEFT_SERIES,
 	WEFT_DEFINITION_TABLES,
 
 	WEFT_SPANS = WEFT_DEFINITION_TABLES, /* weft_span, by track */
@@ -286,6 +294,7 @@ enum weft_table {
 	/* The archive's own. */
 	WEFT_LONG_SPANS,
 	WEFT_SUMMARIES,
+	WEFT_TIERS,
 	WEFT_DIRECTORY,
 	WEFT_TABLES,
 };

@@ -82,7 +82,7 @@ static void write_bin(struct weft_pyramid_writer *writer, unsigned index)
 	for (uint32_t i = 0; i < writer->region_count; i++)
 		*weft_stream_add(&level->rows, struct weft_summary) =
 			(struct weft_summary){level->bin, writer->sums.ns[writer->sums.regions[i]],
-					      writer->sums.regions[i]};
+					      writer->sums.regions[i], 0};
 	move_sums(writer, index < writer->top ? level + 1 : NULL);
 }
 

@@ -235,6 +235,23 @@ static const struct weft_column summaries[] = {
 	{DELTA(bin)},
 	{FIELD(ns)},
 };
+
+static const struct weft_column tiers[] = {
+	{FIELD(region), INDEX(WEFT_REGIONS)},
+	{FIELD(depth)},
+	{DELTA(bin)},
+	{FIELD(ns)},
+};
+#undef ROW
+
+#define ROW struct weft_series
+static const struct weft_column series[] = {
+	{DELTA(key), INDEX(WEFT_KEYS)},
+	{DELTA(location), INDEX(WEFT_LOCATIONS)},
+	{FIELD(samples)},
+	{FIELD(least)},
+	{FIELD(greatest)},
+};
 #undef ROW
 
 #define ROW struct weft_block
@@ -272,6 +289,7 @@ const struct weft_schema weft_schemas[WEFT_TABLES] = {
 	[WEFT_MEMBER_RANGES] = {TABLE(member_ranges, struct weft_member_range)},
 	[WEFT_RUN_TOTALS] = {TABLE(totals, struct weft_total)},
 	[WEFT_PARTS] = {TABLE(overview, struct weft_overview)},
+	[WEFT_SERIES] = {TABLE(series, struct weft_series)},
 	[WEFT_SPANS] = {TIMED(spans, struct weft_span, end), .grouped = true},
 	[WEFT_EVENTS] = {TIMED(events, struct weft_event, time), .grouped = true},
 	[WEFT_SAMPLES] = {TIMED(samples, struct weft_sample, time), .grouped = true},
@@ -286,5 +304,6 @@ const struct weft_schema weft_schemas[WEFT_TABLES] = {
 	[WEFT_GAPS] = {TIMED(gaps, struct weft_gap, end)},
 	[WEFT_LONG_SPANS] = {NUMBERED(long_spans, struct weft_long_span)},
 	[WEFT_SUMMARIES] = {NUMBERED(summaries, struct weft_summary), .grouped = true},
+	[WEFT_TIERS] = {NUMBERED(tiers, struct weft_summary), .grouped = true},
 	[WEFT_DIRECTORY] = {TABLE(directory, struct weft_block)},
 };

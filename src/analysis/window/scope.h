@@ -1,0 +1,17 @@
+/* The part of a trace that a question is about. */
+#pragma once
+
+#include "archive/archive.h"
+
+struct weft_scope {
+	const struct weft_archive *archive;
+	int64_t from, to; /* both included */
+	/* By location: the group that it counts for, such as its rank; WEFT_NONE leaves it out. */
+	const uint32_t *groups;
+	uint32_t group_count;
+};
+
+/* Histograms count 0 in bucket 0, and from 2^(b - 1) to 2^b - 1 in bucket b. */
+enum {
+	WEFT_BUCKETS = 64
+};
