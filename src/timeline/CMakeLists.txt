@@ -2,7 +2,7 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 add_library(weft_timeline STATIC
   layout/arrows.c layout/cells.c layout/colour.c layout/columns.c layout/lanes.c layout/marks.c
-  layout/palette.c layout/ruler.c
+  layout/palette.c layout/rows.c layout/ruler.c
   figure/axes.c figure/figure.c figure/labels.c figure/legend.c figure/raster.c
   figure/states.c figure/symbols.c
   output/drawing.c output/encode.c output/image.c output/svg.c)

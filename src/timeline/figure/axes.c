@@ -39,14 +39,15 @@ static uint32_t label_step(double lane_height)
 void weft_plot_draw_row_labels(const struct weft_plot *plot)
 {
 	const struct weft_view *view = &plot->view;
-	double lane_height = weft_plot_row_height(plot) / view->lanes_per_row;
+	double lane_height = view->rows->usual_height / view->rows->merged;
 	uint32_t step = label_step(lane_height);
 	struct weft_text_style style = row_style;
 	double x = plot->left - LABEL_GAP;
 
 	style.size = MIN(WEFT_TEXT_SIZE, MAX(floor(step * lane_height) - 2, LEAST_LABEL_SIZE));
 	for (uint32_t lane = 0; lane < view->lanes->count; lane += step) {
-		struct weft_band band = weft_plot_band(plot, lane / view->lanes_per_row);
+		struct weft_band band =
+			weft_row_band(&view->rows->items[view->rows->of_lane[lane]], 0);
 		double y = plot->top + (band.top + band.bottom) / 2;
 
 		weft_drawing_text(plot->drawing, &style, x, y, x - WEFT_MARGIN,
@@ -73,7 +74,7 @@ void weft_plot_draw_ruler(const struct weft_plot *plot)
 	const struct weft_view *view = &plot->view;
 	struct weft_drawing *drawing = plot->drawing;
 	struct weft_ruler ruler = weft_ruler_lay_out(view->from, view->to, view->columns);
-	double y = plot->top + plot->height + 2;
+	double y = plot->top + plot->rows.height + 2;
 
 	weft_drawing_add(drawing, WEFT_SHAPE_BOX, WEFT_FAINT_INK, plot->left, y,
 			 plot->left + view->columns, y + 1);

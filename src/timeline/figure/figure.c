@@ -47,12 +47,13 @@ static void fit_rows(struct weft_plot *plot, uint32_t height)
 {
 	uint32_t most_rows = height ? MIN(height, MOST_ROWS) : TALLEST_PLOT;
 
-	plot->view.lanes_per_row = (plot->view.lanes->count + most_rows - 1) / most_rows;
-
-	uint32_t rows = weft_view_rows(&plot->view);
+	uint32_t merged = (plot->view.lanes->count + most_rows - 1) / most_rows;
+	uint32_t rows = (plot->view.lanes->count + merged - 1) / merged;
 	uint32_t roomy = CLAMP(ROOMY_PLOT / rows, ROOMY_ROW, TALLEST_ROW);
 
-	plot->height = height ? height : rows * MIN(roomy, TALLEST_PLOT / rows);
+	plot->rows = weft_rows_spread(plot->view.lanes, merged,
+				      height ? height : rows * MIN(roomy, TALLEST_PLOT / rows));
+	plot->view.rows = &plot->rows;
 }
 
 /* "4 ranks" where each row is a rank, else "12 rows". */
@@ -73,8 +74,8 @@ static char *describe_view(const struct weft_view *view)
 	}
 	g_string_printf(text, "%s %s%s", weft_count_label(lanes->count).text,
 			ranks == lanes->count ? "rank" : "row", lanes->count == 1 ? "" : "s");
-	if (view->lanes_per_row > 1)
-		g_string_append_printf(text, ", merged by %u", view->lanes_per_row);
+	if (view->rows->merged > 1)
+		g_string_append_printf(text, ", merged by %u", view->rows->merged);
 	return g_string_free(text, FALSE);
 }
 
@@ -119,6 +120,7 @@ static void clear_plot(struct weft_plot *plot)
 {
 	g_clear_pointer(&plot->drawing, weft_drawing_free);
 	g_clear_pointer(&plot->sightings, g_free);
+	weft_rows_clear(&plot->rows);
 	g_clear_pointer(&plot->arrows.shown, g_array_unref);
 	g_clear_pointer(&plot->marks.shown, g_array_unref);
 }
@@ -143,7 +145,7 @@ static bool draw_to_any_height(struct weft_plot *plot, const struct weft_figure_
 	if (!draw_plot(plot, request, 0, error))
 		return false;
 
-	double top = plot->top + plot->height + weft_ruler_height(&plot->view);
+	double top = plot->top + plot->rows.height + weft_ruler_height(&plot->view);
 
 	plot->drawing->height =
 		(uint32_t)weft_plot_draw_legend(plot, top, INFINITY) + BOTTOM_MARGIN;

@@ -112,10 +112,11 @@ static void draw_label(const struct line *line, const struct weft_cell *bar, boo
 	weft_drawing_text(line->labels, &style, x, line->y, room, state->name);
 }
 
-void weft_plot_draw_labels(const struct weft_plot *plot, uint32_t row, const GArray *stretches,
-			   const struct weft_cell *unfinished, const struct weft_layers *layers)
+void weft_plot_draw_labels(const struct weft_plot *plot, struct weft_band band,
+			   const GArray *stretches, const struct weft_cell *unfinished,
+			   const struct weft_layers *layers)
 {
-	struct weft_band band = weft_plot_band(plot, row);
+
 	struct line line = {.plot = plot,
 			    .labels = layers->labels,
 			    .y = plot->top + (band.top + band.bottom) / 2,

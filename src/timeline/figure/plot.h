@@ -31,8 +31,9 @@ struct weft_layers {
 struct weft_plot {
 	struct weft_drawing *drawing;
 	struct weft_view view;
+	struct weft_rows rows; /* the view's */
 	const struct weft_palette *palette;
-	uint32_t left, top, height; /* its width is the view's columns */
+	uint32_t left, top; /* its size is that of the view */
 	uint32_t page_width;
 	bool scalable;
 
@@ -41,27 +42,25 @@ struct weft_plot {
 	struct weft_overlay arrows, marks;
 };
 
-static inline double weft_plot_row_height(const struct weft_plot *plot)
-{
-	return (double)plot->height / weft_view_rows(&plot->view);
-}
-
-/* The pixel lines that a row paints, from the top of the plot. */
+/* The pixel lines that a row or a tier paints, from the top of the plot. */
 struct weft_band {
 	double top, bottom;
 };
 
-static inline struct weft_band weft_plot_band(const struct weft_plot *plot, uint32_t row)
+static inline struct weft_band weft_row_band(const struct weft_row *row, uint32_t tier)
 {
-	double height = weft_plot_row_height(plot);
-	double gap = MIN(floor(height / 7), 6);
+	double gap = MIN(floor(row->height / 7), 6);
 
-	if (height < WEFT_LEAST_STACKED_HEIGHT)
-		return (struct weft_band){row * height, (row + 1) * height};
+	if (row->tiers)
+		return (struct weft_band){row->top + 2 + tier * WEFT_TIER_HEIGHT,
+					  row->top + 1 + (tier + 1) * WEFT_TIER_HEIGHT};
+	if (row->height < WEFT_LEAST_STACKED_HEIGHT)
+		return (struct weft_band){row->top, row->top + row->height};
 
-	double top = round(row * height + gap / 2);
+	double top = round(row->top + gap / 2);
 
-	return (struct weft_band){top, gap ? top + floor(height) - gap : round((row + 1) * height)};
+	return (struct weft_band){top, gap ? top + floor(row->height) - gap
+					   : round(row->top + row->height)};
 }
 
 static inline int weft_symbol_corners(const struct weft_shape *symbol)
@@ -74,8 +73,9 @@ bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *lay
 			   GError **error);
 
 /* labels.c. `unfinished` is the hatched end of the row, unless its state is WEFT_NONE. */
-void weft_plot_draw_labels(const struct weft_plot *plot, uint32_t row, const GArray *stretches,
-			   const struct weft_cell *unfinished, const struct weft_layers *layers);
+void weft_plot_draw_labels(const struct weft_plot *plot, struct weft_band band,
+			   const GArray *stretches, const struct weft_cell *unfinished,
+			   const struct weft_layers *layers);
 
 /* symbols.c. Halos keep the symbols visible on dark states. They go under all the symbols, so that
  * none cuts another. */

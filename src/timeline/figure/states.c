@@ -87,7 +87,7 @@ static void paint_row(struct job *job, uint32_t index, const struct weft_columns
 		return;
 	}
 
-	struct weft_band band = weft_plot_band(job->plot, index);
+	struct weft_band band = weft_row_band(&job->plot->rows.items[index], 0);
 	g_autoptr(GArray) cells = weft_cells_lay_out(columns);
 
 	weft_raster_stack(job->image, (uint32_t)band.top, (uint32_t)(band.bottom - band.top), cells,
@@ -103,7 +103,8 @@ static bool read_row(void *context, uint32_t index, GError **error)
 {
 	struct job *job = context;
 	struct weft_columns columns;
-	bool ok = weft_columns_read(&job->plot->view, job->plot->palette, index, &columns, error);
+	bool ok = weft_columns_read(&job->plot->view, job->plot->palette,
+				    &job->plot->rows.items[index], &columns, error);
 
 	if (ok)
 		paint_row(job, index, &columns);
@@ -117,7 +118,7 @@ static void keep_widest(struct job *job)
 
 	for (uint32_t width = WIDE; count > MOST_BOXES; width *= 2) {
 		count = 0;
-		for (uint32_t i = 0; i < weft_view_rows(&job->plot->view); i++)
+		for (uint32_t i = 0; i < job->plot->rows.count; i++)
 			count += keep_wide(job->rows[i].cells, (float)width);
 	}
 }
@@ -127,7 +128,7 @@ static void keep_widest(struct job *job)
 static void draw_boxes(const struct weft_plot *plot, uint32_t row, const GArray *cells,
 		       double overlap)
 {
-	struct weft_band band = weft_plot_band(plot, row);
+	struct weft_band band = weft_row_band(&plot->rows.items[row], 0);
 	double height = band.bottom - band.top;
 	double bottom = plot->top + band.bottom;
 
@@ -145,7 +146,7 @@ static void draw_boxes(const struct weft_plot *plot, uint32_t row, const GArray 
 
 static void draw_hatching(struct weft_plot *plot, uint32_t row, const struct weft_cell *cell)
 {
-	struct weft_band band = weft_plot_band(plot, row);
+	struct weft_band band = weft_row_band(&plot->rows.items[row], 0);
 
 	weft_drawing_add(plot->drawing, WEFT_SHAPE_HATCH, plot->palette->states[cell->state].colour,
 			 (double)plot->left + cell->left, plot->top + band.top,
@@ -159,18 +160,18 @@ static void draw_rows(struct job *job, const struct weft_layers *layers)
 	bool all_vectors = plot->scalable && !job->thin && job->cell_count <= MOST_BOXES;
 
 	if (!all_vectors) {
-		struct weft_shape *shape =
-			weft_drawing_add(plot->drawing, WEFT_SHAPE_IMAGE, 0, plot->left, plot->top,
-					 plot->left + plot->view.columns, plot->top + plot->height);
+		struct weft_shape *shape = weft_drawing_add(
+			plot->drawing, WEFT_SHAPE_IMAGE, 0, plot->left, plot->top,
+			plot->left + plot->view.columns, plot->top + plot->rows.height);
 
-		shape->image =
-			job->image->height == plot->height
-				? g_steal_pointer(&job->image)
-				: weft_image_resize(job->image, plot->view.columns, plot->height);
+		shape->image = job->image->height == plot->rows.height
+				       ? g_steal_pointer(&job->image)
+				       : weft_image_resize(job->image, plot->view.columns,
+							   plot->rows.height);
 		if (plot->scalable && !job->thin)
 			keep_widest(job);
 	}
-	for (uint32_t i = 0; i < weft_view_rows(&plot->view); i++) {
+	for (uint32_t i = 0; i < plot->rows.count; i++) {
 		const struct row *row = &job->rows[i];
 
 		if (row->cells && plot->scalable)
@@ -178,18 +179,19 @@ static void draw_rows(struct job *job, const struct weft_layers *layers)
 		if (row->unfinished.state != WEFT_NONE)
 			draw_hatching(plot, i, &row->unfinished);
 		if (row->stretches)
-			weft_plot_draw_labels(plot, i, row->stretches, &row->unfinished, layers);
+			weft_plot_draw_labels(plot, weft_row_band(&plot->rows.items[i], 0),
+					      row->stretches, &row->unfinished, layers);
 	}
 }
 
 bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *layers, GError **error)
 {
-	uint32_t count = weft_view_rows(&plot->view);
+	uint32_t count = plot->rows.count;
 	struct job job = {.plot = plot,
 			  .rows = g_new0(struct row, count),
-			  .thin = weft_plot_row_height(plot) < WEFT_LEAST_STACKED_HEIGHT};
+			  .thin = plot->rows.usual_height < WEFT_LEAST_STACKED_HEIGHT};
 
-	job.image = weft_image_new(plot->view.columns, job.thin ? count : plot->height);
+	job.image = weft_image_new(plot->view.columns, job.thin ? count : plot->rows.height);
 	memset(job.image->pixels, 0xff, sizeof(uint32_t) * job.image->width * job.image->height);
 	g_mutex_init(&job.lock);
 

@@ -44,23 +44,22 @@ void weft_draw_mark(struct weft_drawing *drawing, struct weft_point top, uint32_
 
 bool weft_plot_draw_symbols(struct weft_plot *plot, struct weft_drawing *symbols, GError **error)
 {
-	double height = weft_plot_row_height(plot);
-
-	if (!weft_arrows_lay_out(&plot->view, height, &plot->arrows, error) ||
+	if (!weft_arrows_lay_out(&plot->view, &plot->arrows, error) ||
 	    !weft_marks_lay_out(&plot->view, &plot->marks, error))
 		return false;
 	for (guint i = 0; i < plot->arrows.shown->len; i++) {
 		struct weft_arrow arrow = g_array_index(plot->arrows.shown, struct weft_arrow, i);
-		struct weft_point from = {plot->left + arrow.x0, plot->top + arrow.y0 * height};
-		struct weft_point to = {plot->left + arrow.x1, plot->top + arrow.y1 * height};
+		struct weft_point from = {plot->left + arrow.x0, plot->top + arrow.y0};
+		struct weft_point to = {plot->left + arrow.x1, plot->top + arrow.y1};
 
 		weft_draw_arrow(symbols, from, to, arrow.arrives);
 	}
 	for (guint i = 0; i < plot->marks.shown->len; i++) {
 		struct weft_mark mark = g_array_index(plot->marks.shown, struct weft_mark, i);
 		uint32_t state = plot->palette->of_region[mark.region];
-		struct weft_point top = {plot->left + mark.x,
-					 plot->top + weft_plot_band(plot, mark.row).top - 2};
+		struct weft_point top = {
+			plot->left + mark.x,
+			plot->top + weft_row_band(&plot->rows.items[mark.row], 0).top - 2};
 
 		weft_draw_mark(symbols, top, plot->palette->states[state].colour);
 		plot->sightings[state].marked = true;

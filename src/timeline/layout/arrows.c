@@ -41,14 +41,14 @@ static int by_lot(const void *first, const void *second)
 }
 
 static struct weft_arrow make_arrow(const struct weft_view *view,
-				    const struct weft_message *message, uint32_t sender,
-				    uint32_t receiver)
+				    const struct weft_message *message,
+				    const struct weft_row *sender, const struct weft_row *receiver)
 {
 	double inset = receiver > sender ? END_INSET : -END_INSET;
 	double x0 = weft_view_x(view, message->send_time);
 	double x1 = weft_view_x(view, message->receive_time);
-	double y0 = sender + 0.5 + inset;
-	double y1 = receiver + 0.5 - inset;
+	double y0 = sender->top + (0.5 + inset) * sender->height;
+	double y1 = receiver->top + (0.5 - inset) * receiver->height;
 	struct weft_arrow arrow = {CLAMP(x0, 0, view->columns), y0, CLAMP(x1, 0, view->columns), y1,
 				   .arrives = x1 >= 0 && x1 <= view->columns};
 
@@ -67,10 +67,11 @@ static bool read_level(const struct weft_view *view, uint32_t level, GArray *can
 
 	g_array_set_size(candidates, 0);
 	for (const struct weft_message *message; (message = weft_cursor_next(cursor));) {
-		uint32_t sender = weft_view_row(view, message->send.post_location);
-		uint32_t receiver = weft_view_row(view, message->receive.done_location);
+		const struct weft_row *sender = weft_view_row(view, message->send.post_location);
+		const struct weft_row *receiver =
+			weft_view_row(view, message->receive.done_location);
 
-		if (sender == WEFT_NONE || receiver == WEFT_NONE)
+		if (!sender || !receiver)
 			continue;
 
 		struct candidate candidate = {draw_lot(message),
@@ -101,12 +102,12 @@ static bool book_ink(double *strips, double capacity, const struct weft_arrow *a
 	return true;
 }
 
-static void thin(const struct weft_view *view, double row_height, GArray *candidates, GArray *shown)
+static void thin(const struct weft_view *view, GArray *candidates, GArray *shown)
 {
 	uint32_t strip_count = view->columns / STRIP_WIDTH + 1;
 	double *strips = g_new0(double, strip_count);
 	uint32_t *starts = g_new0(uint32_t, strip_count);
-	double capacity = INK_SHARE * STRIP_WIDTH * row_height * weft_view_rows(view);
+	double capacity = INK_SHARE * STRIP_WIDTH * view->rows->height;
 	bool few = candidates->len <= FEW_ARROWS;
 	bool crowded = candidates->len > MOST_ARROWS;
 
@@ -115,7 +116,7 @@ static void thin(const struct weft_view *view, double row_height, GArray *candid
 		const struct weft_arrow *arrow =
 			&g_array_index(candidates, struct candidate, i).arrow;
 		uint32_t *started = &starts[(uint32_t)(arrow->x0 / STRIP_WIDTH)];
-		double length = hypot(arrow->x1 - arrow->x0, (arrow->y1 - arrow->y0) * row_height);
+		double length = hypot(arrow->x1 - arrow->x0, arrow->y1 - arrow->y0);
 
 		if (crowded && *started >= MOST_ARROWS / strip_count)
 			continue;
@@ -140,8 +141,7 @@ static bool holds_every_message(const struct weft_view *view)
 	return view->from <= archive->overview->start && view->to >= archive->overview->end;
 }
 
-bool weft_arrows_lay_out(const struct weft_view *view, double row_height,
-			 struct weft_overlay *arrows, GError **error)
+bool weft_arrows_lay_out(const struct weft_view *view, struct weft_overlay *arrows, GError **error)
 {
 	g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
 	uint32_t level = 0;
@@ -158,7 +158,7 @@ bool weft_arrows_lay_out(const struct weft_view *view, double row_height,
 	    !read_level(view, --level, candidates, error))
 		return false;
 
-	thin(view, row_height, candidates, arrows->shown);
+	thin(view, candidates, arrows->shown);
 	arrows->estimated = level && !holds_every_message(view);
 	arrows->total = level && !arrows->estimated
 				? view->archive->overview->messages

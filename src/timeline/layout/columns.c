@@ -220,9 +220,8 @@ static void share_out(const struct weft_view *view, const struct weft_palette *p
 }
 
 bool weft_columns_read(const struct weft_view *view, const struct weft_palette *palette,
-		       uint32_t row, struct weft_columns *columns, GError **error)
+		       const struct weft_row *row, struct weft_columns *columns, GError **error)
 {
-	uint32_t first_lane = row * view->lanes_per_row;
 	struct gathering gathering = {.palette = palette,
 				      .links = g_new0(struct link, 4 * (size_t)view->columns),
 				      .used = 1,
@@ -232,14 +231,13 @@ bool weft_columns_read(const struct weft_view *view, const struct weft_palette *
 				      .busy = g_new(double, view->columns)};
 	bool ok = true;
 
-	*columns = (struct weft_columns){
-		.first = g_new(uint32_t, view->columns + 1),
-		.count = view->columns,
-		.lanes = MIN(view->lanes_per_row, view->lanes->count - first_lane),
-		.unfinished = WEFT_NONE,
-		.unfinished_from = INFINITY};
+	*columns = (struct weft_columns){.first = g_new(uint32_t, view->columns + 1),
+					 .count = view->columns,
+					 .lanes = row->lanes,
+					 .unfinished = WEFT_NONE,
+					 .unfinished_from = INFINITY};
 	for (uint32_t i = 0; ok && i < columns->lanes; i++)
-		ok = gather_lane(view, &view->lanes->items[first_lane + i], &gathering, columns,
+		ok = gather_lane(view, &view->lanes->items[row->first + i], &gathering, columns,
 				 error);
 	if (ok)
 		share_out(view, palette, &gathering, columns);

@@ -24,5 +24,11 @@ struct weft_columns {
 
 /* Clear `columns` afterwards, also on failure. */
 bool weft_columns_read(const struct weft_view *view, const struct weft_palette *palette,
-		       uint32_t row, struct weft_columns *columns, GError **error);
+		       const struct weft_row *row, struct weft_columns *columns, GError **error);
+/* The same for a row with tiers, which has one lane: in `tiers[d]`, the spans that were open at
+ * depth d. Below the first tier, what is left of a column is `absent`. */
+bool weft_columns_read_tiers(const struct weft_view *view, const struct weft_palette *palette,
+			     const struct weft_row *row, struct weft_columns *tiers,
+			     GError **error);
+
 void weft_columns_clear(struct weft_columns *columns);

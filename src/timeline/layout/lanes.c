@@ -130,14 +130,15 @@ static char *make_label(const struct tree *tree, const struct weft_lane *lane, G
 	return g_string_free(label, FALSE);
 }
 
-static uint32_t *index_lanes(const struct weft_archive *archive, const struct weft_lanes *lanes)
+void weft_lanes_index(struct weft_lanes *lanes, const struct weft_archive *archive)
 {
 	uint32_t count = archive->counts[WEFT_LOCATIONS];
 	uint32_t *first = g_new(uint32_t, count + 1);
 
 	memset(first, 0xff, (count + 1) * sizeof *first);
 	for (uint32_t i = lanes->count; i-- > 0;)
-		first[lanes->items[i].location] = i;
+		if (lanes->items[i].series == WEFT_NONE)
+			first[lanes->items[i].location] = i;
 	for (uint32_t i = count; i-- > 0;) {
 		uint32_t parent = archive->locations[i].parent;
 
@@ -146,7 +147,7 @@ static uint32_t *index_lanes(const struct weft_archive *archive, const struct we
 		if (first[parent] == WEFT_NONE || lanes->items[first[parent]].location != parent)
 			first[parent] = MIN(first[parent], first[i]);
 	}
-	return first;
+	lanes->of_location = first;
 }
 
 struct weft_lanes *weft_lanes_new(const struct weft_archive *archive,
@@ -159,13 +160,13 @@ struct weft_lanes *weft_lanes_new(const struct weft_archive *archive,
 	struct weft_lanes *lanes = g_new(struct weft_lanes, 1);
 
 	for (uint32_t i = 0; i < archive->counts[WEFT_TRACKS]; i++) {
-		struct weft_lane lane = {.location = archive->tracks[i].location, .track = i};
+		struct weft_lane lane = {archive->tracks[i].location, i, WEFT_NONE, NULL};
 
 		if (weft_ranks_contain(ranks, archive->locations[lane.location].rank))
 			g_array_append_val(items, lane);
 	}
 	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++) {
-		struct weft_lane lane = {.location = i, .track = WEFT_NONE};
+		struct weft_lane lane = {i, WEFT_NONE, WEFT_NONE, NULL};
 
 		if (needs_bare_lane(&tree, i) &&
 		    weft_ranks_contain(ranks, archive->locations[i].rank))
@@ -176,7 +177,7 @@ struct weft_lanes *weft_lanes_new(const struct weft_archive *archive,
 	lanes->items = (void *)g_array_free(items, FALSE);
 	for (uint32_t i = 0; i < lanes->count; i++)
 		lanes->items[i].label = make_label(&tree, &lanes->items[i], shared);
-	lanes->of_location = index_lanes(archive, lanes);
+	weft_lanes_index(lanes, archive);
 	return lanes;
 }
 

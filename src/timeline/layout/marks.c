@@ -11,7 +11,9 @@ enum {
 static int64_t events_cost(const struct weft_view *view, uint32_t location, int64_t from,
 			   int64_t to)
 {
-	if (view->lanes->of_location[location] == WEFT_NONE)
+	const struct weft_row *row = weft_view_row(view, location);
+
+	if (!row || !weft_row_is_visible(view->rows, row))
 		return 0;
 	return weft_cursor_cost(view->archive, WEFT_EVENTS, location, from, to);
 }
@@ -27,7 +29,7 @@ static bool read_events(const struct weft_view *view, uint32_t location, int64_t
 
 	for (const struct weft_event *event; limit-- && (event = weft_cursor_next(cursor));) {
 		struct weft_mark mark = {weft_view_x(view, event->time),
-					 weft_view_row(view, location),
+					 view->rows->of_lane[view->lanes->of_location[location]],
 					 view->archive->places[event->place].region};
 
 		marks->total++;

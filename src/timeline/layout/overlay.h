@@ -3,7 +3,7 @@
 
 #include "timeline/layout/view.h"
 
-/* Cut to the window. x is in columns, and y in rows from the top of the first. */
+/* Cut to the window. x is in columns, and y in pixels from the top of the plot. */
 struct weft_arrow {
 	double x0, y0, x1, y1;
 	bool arrives; /* within the window */
@@ -22,10 +22,8 @@ struct weft_overlay {
 };
 
 /* Messages between the view's lanes, as struct weft_arrow. Each stretch of the window gets only so
- * much ink, so a burst is thinned while a lone message stays. `row_height` is in columns' widths.
- */
-bool weft_arrows_lay_out(const struct weft_view *view, double row_height,
-			 struct weft_overlay *arrows, GError **error);
+ * much ink, so a burst is thinned while a lone message stays. */
+bool weft_arrows_lay_out(const struct weft_view *view, struct weft_overlay *arrows, GError **error);
 
 /* Instant events, as struct weft_mark: the first in each stretch of a few columns. */
 bool weft_marks_lay_out(const struct weft_view *view, struct weft_overlay *marks, GError **error);

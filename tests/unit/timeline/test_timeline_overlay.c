@@ -28,11 +28,13 @@ static struct weft_overlay lay_out(const struct weft_archive *archive, const cha
 {
 	struct weft_ranks *ranks = rank_list ? weft_ranks_parse(rank_list, NULL) : NULL;
 	struct weft_lanes *lanes = weft_lanes_new(archive, ranks);
-	struct weft_view view = {archive, lanes, from, to, COLUMNS, 1};
+	struct weft_rows rows = weft_rows_spread(lanes, 1, 40 * lanes->count);
+	struct weft_view view = {archive, lanes, from, to, COLUMNS, &rows};
 	struct weft_overlay overlay;
 
 	assert_true(archive->overview->events ? weft_marks_lay_out(&view, &overlay, NULL)
-					      : weft_arrows_lay_out(&view, 40, &overlay, NULL));
+					      : weft_arrows_lay_out(&view, &overlay, NULL));
+	weft_rows_clear(&rows);
 	weft_lanes_free(lanes);
 	weft_ranks_free(ranks);
 	return overlay;
@@ -54,7 +56,7 @@ static void an_arrow_is_cut_to_the_window(void **state G_GNUC_UNUSED)
 	assert_false(arrow.arrives);
 	assert_float_equal(arrow.x0, 0, 1e-6);
 	assert_float_equal(arrow.x1, COLUMNS, 1e-6);
-	assert_float_equal(arrow.y1, 2, 1e-6); /* halfway between the first and the last row */
+	assert_float_equal(arrow.y1, 80, 1e-6); /* halfway between the first and the last row */
 	g_array_unref(overlay.shown);
 	weft_archive_close(archive);
 }

@@ -21,10 +21,11 @@ static struct row lay_out(struct sketch *sketch, int64_t from, int64_t to, uint3
 {
 	struct row row = {.archive = sketch_finish(sketch)};
 	struct weft_lanes *lanes = weft_lanes_new(row.archive, NULL);
-	struct weft_view view = {row.archive, lanes, from, to, columns, lanes->count};
+	struct weft_view view = {row.archive, lanes, from, to, columns, NULL};
 
 	row.palette = weft_palette_new(row.archive);
-	assert_true(weft_columns_read(&view, row.palette, 0, &row.columns, NULL));
+	assert_true(weft_columns_read(&view, row.palette, &(struct weft_row){.lanes = lanes->count},
+				      &row.columns, NULL));
 	row.cells = weft_cells_lay_out(&row.columns);
 	weft_lanes_free(lanes);
 	return row;
