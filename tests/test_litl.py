@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import SHARED, Trace, compile_program, run, weft
+from paje_files import SHAPES, paje_file
 from round_trip import ESSENTIALS, MESSAGE_CALLS, assert_same, random_trace, records, round_trip
 
 WEFT_CODE = 0x57460000
@@ -215,6 +216,22 @@ def test_what_weft_wrote_cut_short():
         weft("check", "trace")
         columns = ESSENTIALS["messages"]
         assert not records("trace", "messages", columns) - records(original, "messages", columns)
+
+
+def test_what_a_file_of_plain_events_cannot_say_is_counted(record_with_litl):
+    run("litl_merge", "-o", "both", *(f"./{record_with_litl(name, 1, 2, 4096)}" for name in "ab"))
+    weft("cut", "both", "--ranks", "1", "-o", "cut.weft")
+    assert "ranks, which are numbered anew: 1" in weft("convert", "cut.weft", "b.litl").stderr
+    save(HOST.file(HOST.regular(1, 1)))
+    losses = weft("convert", "trace", "copy.litl").stderr
+    assert "marks of an incomplete trace: 1" in losses and "hold warnings: 1" in losses
+
+
+def test_the_unit_of_time_is_kept_and_the_rest_counted():
+    path = paje_file("marked 1 L 0 m b k 7", marked=SHAPES["end"] + " Mark")
+    assert "attributes of unmatched receives: 1" in weft("convert", path, "copy.litl").stderr
+    assert Trace("copy.litl").info()["time_unit"].startswith("seconds, assumed")
+    assert "which traces were merged: 2" in weft("merge", path, path, "-o", "both.litl").stderr
 
 
 def test_negative_times_and_a_text_too_long_for_litl():

@@ -25,6 +25,7 @@ enum weft_litl_code {
 	WEFT_LITL_MEMBER,       /* communicator, side, rank, location */
 	WEFT_LITL_THREAD,       /* location: that of the records which follow */
 	WEFT_LITL_TRACK,        /* ; name. A thread's tracks count from 0. */
+	WEFT_LITL_TIME_UNIT,    /* ; what was said of the source's */
 
 	WEFT_LITL_ENTER = WEFT_LITL_SIGNATURE + 0x10, /* track, place */
 	WEFT_LITL_LEAVE,                              /* track, and flags unless they are 0 */

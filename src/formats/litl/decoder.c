@@ -158,7 +158,8 @@ static bool take_span(struct weft_litl_decoder *decoder, uint32_t code)
 		return true;
 	}
 	if (writer->depth >= WEFT_DEEPEST_NESTING)
-		return weft_litl_damaged(decoder, "spans are nested more than 262144 deep");
+		return weft_window_fail(&decoder->scan->window, decoder->offset,
+					"spans are nested more than %d deep", WEFT_DEEPEST_NESTING);
 	if (!weft_litl_need(decoder, WEFT_PLACES, words[1], &place))
 		return false;
 	decoder->attributes = &track->attributes;
@@ -266,7 +267,8 @@ static void take_event(struct weft_litl_decoder *decoder, const struct weft_litl
 		take_text(decoder, event);
 	else if (!decoder->source && code != WEFT_LITL_TRACE)
 		weft_litl_damaged(decoder, "Weft's events do not begin with their trace");
-	else if (code >= WEFT_LITL_TRACE && code <= WEFT_LITL_MEMBER)
+	else if ((code >= WEFT_LITL_TRACE && code <= WEFT_LITL_MEMBER) ||
+		 code == WEFT_LITL_TIME_UNIT)
 		weft_litl_take_definition(decoder, code);
 	else if (code == WEFT_LITL_THREAD)
 		begin_thread(decoder);

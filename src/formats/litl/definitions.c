@@ -101,8 +101,10 @@ static void take_location(struct weft_litl_decoder *decoder)
 		return;
 	if (row.end < row.start || depth > DEEPEST_LOCATION ||
 	    decoder->locations->len >= WEFT_MOST_LOCATIONS) {
-		weft_litl_damaged(decoder, "a location ends before it begins, lies more than 4096 "
-					   "deep or is one too many");
+		weft_window_fail(&decoder->scan->window, decoder->offset,
+				 "a location ends before it begins, lies more than %d deep or is "
+				 "one too many",
+				 DEEPEST_LOCATION);
 		return;
 	}
 
@@ -165,6 +167,9 @@ void weft_litl_take_definition(struct weft_litl_decoder *decoder, uint32_t code)
 	switch (code) {
 	case WEFT_LITL_TRACE:
 		take_trace(decoder);
+		break;
+	case WEFT_LITL_TIME_UNIT:
+		decoder->import->facts.time_unit = texts[1];
 		break;
 	case WEFT_LITL_WARNING:
 		take_warning(decoder);

@@ -1,6 +1,7 @@
 #include "formats/litl/encoder.h"
 
 #include "archive/outline.h"
+#include "formats/kit/losses.h"
 #include "formats/litl/codes.h"
 
 struct weft_litl_encoder {
@@ -12,7 +13,7 @@ struct weft_litl_encoder {
 	uint32_t *defined[WEFT_DEFINITION_TABLES]; /* by index: the process that did so last */
 	struct weft_outline outline;
 	uint32_t *track_numbers; /* by track: its place among its location's */
-	int64_t cut_texts;
+	int64_t cut_texts, link_attributes;
 };
 
 #define PUT(encoder, code, ...)                                                                    \
@@ -147,6 +148,8 @@ static void define_whole(struct weft_litl_encoder *encoder)
 {
 	const struct weft_archive *archive = encoder->archive;
 
+	if (archive->overview->time_unit)
+		put_name(encoder, WEFT_LITL_TIME_UNIT, archive->overview->time_unit);
 	for (uint32_t i = 0; i < archive->counts[WEFT_WARNINGS]; i++)
 		put_name(encoder, WEFT_LITL_WARNING, archive->warnings[i]);
 	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
@@ -218,6 +221,7 @@ static void put_message(struct weft_litl_encoder *encoder, const struct weft_mom
 	uint32_t communicator = use_communicator(encoder, message->communicator);
 	uint32_t region = use_region(encoder, message->region);
 
+	encoder->link_attributes += moment->attribute_count;
 	if (moment->kind == WEFT_MOMENT_SEND)
 		PUT(encoder, WEFT_LITL_SEND, moment->number, receive->done_location, message->bytes,
 		    (uint32_t)message->tag, communicator, region, send->post_span, send->done_span,
@@ -316,6 +320,8 @@ struct weft_litl_encoder *weft_litl_encoder_new(struct weft_export *export,
 void weft_litl_encoder_free(struct weft_litl_encoder *encoder)
 {
 	weft_export_lose(encoder->export, "ends of texts longer than 64 KiB", encoder->cut_texts);
+	weft_export_lose(encoder->export, "attributes of unmatched receives",
+			 weft_link_attribute_count(encoder->archive) - encoder->link_attributes);
 	for (int table = 0; table < WEFT_DEFINITION_TABLES; table++)
 		g_free(encoder->defined[table]);
 	weft_outline_clear(&encoder->outline);

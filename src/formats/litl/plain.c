@@ -1,8 +1,9 @@
 #include "formats/litl/plain.h"
 
+#include "formats/kit/format.h"
+#include "formats/kit/texts.h"
+
 enum {
-	/* The archive keeps its texts in memory. Beyond this, a raw event's bytes go as words. */
-	TEXT_BUDGET = 8 << 20,
 	MOST_WORDS = WEFT_LITL_LARGEST_PAYLOAD / 8 + 1,
 };
 
@@ -16,6 +17,28 @@ enum {
 
 static const char *const type_names[WEFT_LITL_TYPES] = {"LiTL regular", "LiTL raw", "LiTL packed"};
 static const char *const key_names[FIRST_WORD] = {"text", "size"};
+
+/* EZTrace ends the name of each file in "rank_N". Otherwise a rank is the place in the archive. */
+uint32_t *weft_litl_ranks(const char *const *names, uint32_t count)
+{
+	uint32_t *ranks = g_new(uint32_t, count);
+	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+	bool named = true;
+
+	for (uint32_t i = 0; named && i < count; i++) {
+		const char *tail = g_strrstr(names[i], "rank_");
+		guint64 rank = 0;
+
+		named = tail &&
+			g_ascii_string_to_unsigned(tail + strlen("rank_"), 10, 0,
+						   WEFT_MOST_LOCATIONS, &rank, NULL) &&
+			g_hash_table_add(taken, GUINT_TO_POINTER(rank));
+		ranks[i] = (uint32_t)rank;
+	}
+	for (uint32_t i = 0; !named && i < count; i++)
+		ranks[i] = i;
+	return ranks;
+}
 
 struct weft_litl_marks weft_litl_marks_open(struct weft_builder *builder, uint32_t location)
 {
@@ -36,8 +59,7 @@ struct weft_litl_plain_reader {
 	struct weft_litl_layout layout;
 	GHashTable *places[WEFT_LITL_TYPES]; /* by code, plus 1 */
 	GArray *keys;                        /* by meaning, plus 1 */
-	GHashTable *texts;
-	size_t text_bytes;
+	struct weft_texts *texts;
 };
 
 struct weft_litl_plain_reader *weft_litl_plain_reader_new(struct weft_builder *builder,
@@ -45,11 +67,11 @@ struct weft_litl_plain_reader *weft_litl_plain_reader_new(struct weft_builder *b
 {
 	struct weft_litl_plain_reader *reader = g_new(struct weft_litl_plain_reader, 1);
 
-	*reader = (struct weft_litl_plain_reader){
-		.builder = builder,
-		.layout = layout,
-		.keys = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
-		.texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+	*reader =
+		(struct weft_litl_plain_reader){.builder = builder,
+						.layout = layout,
+						.keys = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
+						.texts = weft_texts_new(builder)};
 	for (int type = 0; type < WEFT_LITL_TYPES; type++)
 		reader->places[type] = g_hash_table_new(NULL, NULL);
 	return reader;
@@ -60,7 +82,7 @@ void weft_litl_plain_reader_free(struct weft_litl_plain_reader *reader)
 	for (int type = 0; type < WEFT_LITL_TYPES; type++)
 		g_hash_table_unref(reader->places[type]);
 	g_array_unref(reader->keys);
-	g_hash_table_unref(reader->texts);
+	weft_texts_free(reader->texts);
 	g_free(reader);
 }
 
@@ -120,21 +142,10 @@ static bool find_text(struct weft_litl_plain_reader *reader, const struct weft_l
 		      weft_text *text)
 {
 	const char *bytes = (const char *)event->payload;
-	void *known;
 
-	if (event->count == 0 || strnlen(bytes, event->count) != event->count - 1)
-		return false;
-	if (g_hash_table_lookup_extended(reader->texts, bytes, NULL, &known)) {
-		*text = GPOINTER_TO_UINT(known);
-		return true;
-	}
-	if (reader->text_bytes > TEXT_BUDGET || !g_utf8_validate(bytes, -1, NULL))
-		return false;
-	/* A short text costs more in the tables than its own bytes. */
-	reader->text_bytes += event->count + 64;
-	*text = weft_builder_text(reader->builder, bytes);
-	g_hash_table_insert(reader->texts, g_strdup(bytes), GUINT_TO_POINTER(*text));
-	return true;
+	return event->count > 0 && bytes[event->count - 1] == '\0' &&
+	       g_utf8_validate_len(bytes, event->count - 1, NULL) &&
+	       weft_texts_take(reader->texts, bytes, text);
 }
 
 void weft_litl_plain_read(struct weft_litl_plain_reader *reader, struct weft_litl_marks *marks,

@@ -17,6 +17,9 @@
 /* Before the id, in the name of a thread. */
 #define WEFT_LITL_THREAD_NAME "tid "
 
+/* Of the processes of a file, by their names. The caller frees them. */
+uint32_t *weft_litl_ranks(const char *const *names, uint32_t count);
+
 /* The events of one location. */
 struct weft_litl_marks {
 	struct weft_stream events, attributes;

@@ -24,27 +24,13 @@ struct reader {
 	int64_t backwards; /* events that are earlier than the one before them */
 };
 
-/* EZTrace ends the name of each file in "rank_N". Otherwise a rank is the place in the archive. */
 static uint32_t *find_ranks(const GArray *processes)
 {
-	uint32_t *ranks = g_new(uint32_t, processes->len);
-	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-	bool named = true;
+	g_autofree const char **names = g_new(const char *, processes->len);
 
-	for (guint i = 0; named && i < processes->len; i++) {
-		const char *tail = g_strrstr(
-			g_array_index(processes, struct weft_litl_process, i).name, "rank_");
-		guint64 rank = 0;
-
-		named = tail &&
-			g_ascii_string_to_unsigned(tail + strlen("rank_"), 10, 0,
-						   WEFT_MOST_LOCATIONS, &rank, NULL) &&
-			g_hash_table_add(taken, GUINT_TO_POINTER(rank));
-		ranks[i] = (uint32_t)rank;
-	}
-	for (guint i = 0; !named && i < processes->len; i++)
-		ranks[i] = i;
-	return ranks;
+	for (guint i = 0; i < processes->len; i++)
+		names[i] = g_array_index(processes, struct weft_litl_process, i).name;
+	return weft_litl_ranks(names, processes->len);
 }
 
 /* A location without events lies where the trace begins. */
@@ -213,10 +199,9 @@ bool weft_litl_read(struct weft_import *import, GError **error)
 		reader.sorting = true;
 		done = weft_import_restart(import, &failure) && read_processes(&reader, &failure);
 	}
-	if (done && reader.backwards)
-		weft_builder_warn(import->builder,
-				  "events that went back in time, and were sorted: %" PRId64,
-				  reader.backwards);
+	if (done)
+		weft_warn_of(import->builder, "events that went back in time, and were sorted",
+			     reader.backwards);
 	if (done && reader.scan.broken_threads)
 		weft_import_lacks(import, "threads whose events are cut short: %" PRId64,
 				  reader.scan.broken_threads);

@@ -1,6 +1,7 @@
 /* Shares a trace's locations out among the processes and threads of a LiTL file. */
 #include "formats/litl/litl.h"
 
+#include "formats/kit/losses.h"
 #include "formats/kit/usage.h"
 #include "formats/litl/codes.h"
 #include "formats/litl/encoder.h"
@@ -24,6 +25,7 @@ struct writer {
 	struct weft_litl_encoder *encoder; /* NULL for a trace that is LiTL's own */
 	bool *used;
 	GArray *parts;
+	struct weft_life *lives; /* of a trace that is LiTL's own */
 	int64_t unfit_events;
 };
 
@@ -157,15 +159,35 @@ static void take_moment(void *context, const struct weft_moment *moment)
 	} else if (writer->encoder) {
 		weft_litl_encode(writer->encoder, moment);
 	} else {
+		weft_life_stretch(&writer->lives[moment->location], moment->time);
 		writer->unfit_events += !weft_litl_plain_write(writer->plain, &writer->chunks,
 							       (uint64_t)moment->time, moment);
 	}
+}
+
+static int64_t count_changed_ranks(const struct writer *writer)
+{
+	const struct weft_location *locations = writer->archive->locations;
+	uint32_t count = writer->parts->len;
+	g_autofree const char **names = g_new(const char *, count);
+	int64_t changed = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		names[i] = weft_archive_text(writer->archive,
+					     locations[part_at(writer, i)->process].name);
+
+	g_autofree uint32_t *ranks = weft_litl_ranks(names, count);
+
+	for (uint32_t i = 0; i < count; i++)
+		changed += ranks[i] != locations[part_at(writer, i)->process].rank;
+	return changed;
 }
 
 static bool write_plain(struct writer *writer, struct weft_export *export, GError **error)
 {
 	const struct weft_archive *archive = writer->archive;
 	const char *type = weft_archive_text(archive, archive->locations->type);
+	g_autofree struct weft_life *lives = writer->lives = weft_lives_new(archive);
 
 	writer->chunks = weft_litl_chunks_open(export->sink, type + strlen(WEFT_LITL_ROOT_TYPE),
 					       weft_archive_text(archive, archive->locations->name),
@@ -175,6 +197,10 @@ static bool write_plain(struct writer *writer, struct weft_export *export, GErro
 			      error);
 
 	weft_export_lose(export, "events too large for LiTL's reader", writer->unfit_events);
+	weft_export_lose(export, "ranks, which are numbered anew", count_changed_ranks(writer));
+	weft_export_lose(export, "marks of an incomplete trace", !archive->overview->complete);
+	weft_export_lose_facts(export);
+	weft_export_lose_lives(export, lives);
 	return done;
 }
 
@@ -215,6 +241,7 @@ bool weft_litl_write(struct weft_export *export, GError **error)
 	bool done = is_plain(&writer) ? write_plain(&writer, export, error)
 				      : write_coded(&writer, export, error);
 
+	weft_export_lose_parts(export);
 	weft_litl_chunks_close(&writer.chunks);
 	weft_litl_plain_writer_free(writer.plain);
 	return done;
