@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import SHARED, Trace, weft
+from paje_files import SHAPES, paje_file
 from round_trip import ESSENTIALS, assert_same, random_trace, round_trip
 
 SIZES = [0, 0, 112, 104, 40, 8, 40, 24, 16, 48, 48, 8]
@@ -369,6 +370,66 @@ def test_round_trip(seed):
         assert after[key] == before[key], key
     times = [record[0] for record in parse(copy)[1]]
     assert times == sorted(times)
+
+
+def test_texts_beyond_the_budget_are_kept_as_numbers():
+    count, fitting = 92000, 8 * 2 ** 20 // (28 + 64) + 1
+    log = Log(block=64 * count + 512)
+    log.solo(5000, "note", "n=%h say=%s")
+    log.blocks[0] += b"".join(struct.pack(">d6ihh28s", 1, 0, 0, 0, 6, 5000, 0, 7, 28, b"%028d" % i)
+                              for i in range(count))
+    trace = log.save()
+    assert trace.info()["warnings"] == [
+        f"texts beyond 8 MiB of different ones, kept as numbers: {count - fitting}"]
+    lines = weft("dump", "events", "--csv", "log").stdout.splitlines()
+    words = struct.unpack(">4Q", (b"%028d" % (count - 1)).ljust(32, b"\0"))
+    assert f"say={fitting - 1:028}" in lines[fitting]
+    assert all(field in lines[-1] for field in
+               ["n=7", *(f"say {place}={word}" for place, word in enumerate(words, 1))])
+
+
+def test_mpe_pairs_the_ends_of_recursive_states_as_we_do():
+    calls = "push 1 S a f; push 2 S a f; pop 3 S a; push 4 S a f; pop 5 S a; pop 6 S a"
+    weft("convert", paje_file(calls.replace(";", "\n")), "log.clog2")
+    starts, spans = [], []
+    for time, *_, kind, body in parse("log.clog2")[1]:
+        event = struct.unpack_from(">i", body)[0] if kind == 5 else None
+        if event and event % 2 == 0:
+            starts.append((event, time))
+        elif event:
+            oldest = next(start for start in starts if start[0] == event - 1)
+            starts.remove(oldest)
+            spans.append((oldest[1], time))
+    assert spans == [(2, 3), (4, 5), (1, 6)]
+    assert rows("spans", "name depth", "log.clog2") == [("f", 0), ("f", 1), ("f", 1)]
+
+
+def test_all_that_is_lost_is_counted():
+    path = paje_file(f"""value STV_MPI_SEND S Sending "1 0 0"
+        called 1 S a STV_MPI_SEND /{"long/" * 8}ring.c 6
+        marked 1 L 0 m b k 7
+        var 1 V a 1
+        pop 2 S a
+        destroy 3 P a
+        destroy 3 P b""", called=SHAPES["push"] + " File Line", marked=SHAPES["end"] + " Mark")
+
+    def losses(*arguments):
+        return dict(line.split(" hold ")[1].split(": ")
+                    for line in weft(*arguments).stderr.splitlines() if " hold " in line)
+
+    assert losses("convert", path, "log.clog2") == {
+        "names of locations": "2", "types of locations": "2", "types of regions": "1",
+        "paradigms of regions that their names do not tell": "1", "counter samples": "1",
+        "sends and receives whose peer was not traced": "1", "attributes of links": "1",
+        "folders of source files whose paths are longer than 39 bytes": "1",
+        "units and colours of counters and attributes": "1", "names of tracks": "1",
+        "lifetimes of locations, which follow their records instead": "2", "warnings": "1",
+        "facts about the run, such as its command, date and unit of time": "1"}
+    assert losses("convert", "log.clog2", "again.clog2") == {}
+    assert losses("merge", path, path, "-o", "both.clog2")[
+        "records of which traces were merged"] == "2"
+    assert "functions, modules and addresses of call sites" in losses(
+        "convert", random_trace(1), "random.clog2")
 
 
 def test_long_names_stay_apart_among_many_states_at_negative_times():

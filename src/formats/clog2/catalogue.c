@@ -2,6 +2,7 @@
 
 #include "formats/clog2/colours.h"
 #include "formats/clog2/known.h"
+#include "formats/kit/mpi_names.h"
 
 #include <string.h>
 
@@ -60,7 +61,7 @@ static struct weft_clog2_category *add_category(struct weft_clog2_catalogue *cat
 	struct weft_builder *builder = catalogue->builder;
 	struct weft_clog2_category *category = g_new(struct weft_clog2_category, 1);
 	const char *function = name + (*name == 'P');
-	bool is_mpi = g_str_has_prefix(function, "MPI_");
+	bool is_mpi = weft_mpi_is_call(name);
 	uint32_t region = weft_builder_intern(
 		builder, WEFT_REGIONS,
 		&(struct weft_region){weft_builder_text(builder, name), 0,
@@ -88,7 +89,7 @@ static struct weft_clog2_category *add_state(struct weft_clog2_catalogue *catalo
 	state->final = final;
 	state->is_wrapper = state->is_mpi && id < WEFT_CLOG2_USER_STATES;
 	if (state->is_wrapper)
-		state->pattern = weft_clog2_pattern(name);
+		state->pattern = weft_mpi_pattern(name);
 	entry_for(catalogue, start)->starts = state;
 	entry_for(catalogue, final)->ends = true;
 	return state;

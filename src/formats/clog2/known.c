@@ -47,20 +47,3 @@ const char *weft_clog2_known_event(int32_t id)
 		return "MPE_Comm_init";
 	return id == WEFT_CLOG2_KNOWN_SOLO_EVENTS + 1 ? "MPE_Comm_finalize" : NULL;
 }
-
-uint32_t weft_clog2_pattern(const char *name)
-{
-	static const char *const members[WEFT_PATTERNS][9] = {
-		[WEFT_PATTERN_BARRIER] = {"MPI_Barrier"},
-		[WEFT_PATTERN_ONE_TO_ALL] = {"MPI_Bcast", "MPI_Scatter", "MPI_Scatterv"},
-		[WEFT_PATTERN_ALL_TO_ONE] = {"MPI_Gather", "MPI_Gatherv", "MPI_Reduce"},
-		[WEFT_PATTERN_ALL_TO_ALL] = {"MPI_Allgather", "MPI_Allgatherv", "MPI_Allreduce",
-					     "MPI_Alltoall", "MPI_Alltoallv", "MPI_Alltoallw",
-					     "MPI_Reduce_scatter", "MPI_Reduce_scatter_block"},
-		[WEFT_PATTERN_PREFIX] = {"MPI_Scan", "MPI_Exscan"}};
-
-	for (uint32_t pattern = 0; pattern < WEFT_PATTERNS; pattern++)
-		if (g_strv_contains(members[pattern], name))
-			return pattern;
-	return WEFT_NONE;
-}

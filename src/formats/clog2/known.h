@@ -7,6 +7,3 @@
 /* State n has the events 2n and 2n + 1. The caller frees the name; NULL if it is not known. */
 char *weft_clog2_known_state(int32_t id);
 const char *weft_clog2_known_event(int32_t id);
-
-/* The weft_pattern of a blocking collective function, or WEFT_NONE. */
-uint32_t weft_clog2_pattern(const char *name);

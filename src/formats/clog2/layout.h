@@ -78,6 +78,7 @@ enum {
 	WEFT_CLOG2_NAME_SIZE = 32,
 	WEFT_CLOG2_COLOUR_SIZE = 24,
 	WEFT_CLOG2_FORMAT_SIZE = 40,
+	WEFT_CLOG2_FILE_SIZE = 40,
 	WEFT_CLOG2_PAYLOAD_SIZE = 32,
 };
 
@@ -129,7 +130,7 @@ struct weft_clog2_record {
 		} communicator;
 		struct {
 			int32_t id, line;
-			char file[40];
+			char file[WEFT_CLOG2_FILE_SIZE];
 		} source;
 		double shift; /* to add to the times from here on; a merged file has done so */
 		int32_t integers[6];

@@ -1,6 +1,7 @@
 #include "formats/clog2/legend.h"
 
 #include "formats/clog2/colours.h"
+#include "formats/kit/mpi_names.h"
 
 enum {
 	/* For the events of states, once those below the solo events are used up. */
@@ -10,8 +11,8 @@ enum {
 struct entry {
 	char name[WEFT_CLOG2_NAME_SIZE];
 	bool named;
-	/* As a solo event and as a state: without a payload, or 0; and by format, or NULL. */
-	int32_t bare[2];
+	/* The idle signs, as a solo event and as a state: without a payload, and by format. */
+	struct weft_clog2_sign *bare[2];
 	GHashTable *formats[2];
 };
 
@@ -20,6 +21,7 @@ struct weft_clog2_legend {
 	struct entry *entries; /* by region */
 	GHashTable *names;     /* what each short name stands for */
 	GArray *definitions;
+	GPtrArray *signs;
 	uint32_t counts[2];
 	int64_t cut_names;
 };
@@ -32,6 +34,7 @@ struct weft_clog2_legend *weft_clog2_legend_new(const struct weft_archive *archi
 		.archive = archive,
 		.entries = g_new0(struct entry, archive->counts[WEFT_REGIONS]),
 		.names = g_hash_table_new(g_str_hash, g_str_equal),
+		.signs = g_ptr_array_new_with_free_func(g_free),
 		.definitions = g_array_new(FALSE, FALSE, sizeof(struct weft_clog2_record))};
 	return legend;
 }
@@ -44,6 +47,7 @@ void weft_clog2_legend_free(struct weft_clog2_legend *legend)
 	g_free(legend->entries);
 	g_hash_table_unref(legend->names);
 	g_array_unref(legend->definitions);
+	g_ptr_array_unref(legend->signs);
 	g_free(legend);
 }
 
@@ -94,27 +98,57 @@ static int32_t define(struct weft_clog2_legend *legend, bool is_state, uint32_t 
 	return event;
 }
 
-int32_t weft_clog2_event_for(struct weft_clog2_legend *legend, bool is_state, uint32_t region,
-			     const char *format)
+static struct weft_clog2_sign **idle_signs(struct entry *entry, bool is_state, const char *format)
 {
-	struct entry *entry = &legend->entries[region];
 	GHashTable **formats = &entry->formats[is_state];
 
-	if (!*format) {
-		if (G_UNLIKELY(!entry->bare[is_state]))
-			entry->bare[is_state] = define(legend, is_state, region, format);
-		return entry->bare[is_state];
-	}
+	if (!*format)
+		return &entry->bare[is_state];
 	if (!*formats)
-		*formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		*formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
-	int32_t event = GPOINTER_TO_INT(g_hash_table_lookup(*formats, format));
+	struct weft_clog2_sign **idle = g_hash_table_lookup(*formats, format);
 
-	if (!event) {
-		event = define(legend, is_state, region, format);
-		g_hash_table_insert(*formats, g_strdup(format), GINT_TO_POINTER(event));
+	if (!idle) {
+		idle = g_new0(struct weft_clog2_sign *, 1);
+		g_hash_table_insert(*formats, g_strdup(format), idle);
 	}
-	return event;
+	return idle;
+}
+
+struct weft_clog2_sign *weft_clog2_sign_take(struct weft_clog2_legend *legend, bool is_state,
+					     uint32_t region, const char *format)
+{
+	struct weft_clog2_sign **idle = idle_signs(&legend->entries[region], is_state, format);
+	struct weft_clog2_sign *sign = *idle;
+
+	if (G_UNLIKELY(!sign)) {
+		sign = g_new(struct weft_clog2_sign, 1);
+		*sign = (struct weft_clog2_sign){define(legend, is_state, region, format), idle,
+						 NULL};
+		g_ptr_array_add(legend->signs, sign);
+	}
+	*idle = sign->next;
+	return sign;
+}
+
+/* A reader has only the name and the colour to go by. */
+static void report_regions(const struct weft_clog2_legend *legend, struct weft_export *export)
+{
+	int64_t types = 0, paradigms = 0;
+
+	for (uint32_t i = 0; i < legend->archive->counts[WEFT_REGIONS]; i++) {
+		const struct weft_region *row = &legend->archive->regions[i];
+		const struct entry *entry = &legend->entries[i];
+
+		if (!entry->named)
+			continue;
+		types += row->type != 0;
+		paradigms += (row->paradigm == WEFT_PARADIGM_MPI) != weft_mpi_is_call(entry->name);
+	}
+	weft_export_lose(export, "ends of names longer than 31 bytes", legend->cut_names);
+	weft_export_lose(export, "types of regions", types);
+	weft_export_lose(export, "paradigms of regions that their names do not tell", paradigms);
 }
 
 void weft_clog2_legend_write(const struct weft_clog2_legend *legend, struct weft_export *export,
@@ -130,5 +164,5 @@ void weft_clog2_legend_write(const struct weft_clog2_legend *legend, struct weft
 	}
 	counts->solo_events = legend->counts[false];
 	counts->states = legend->counts[true];
-	weft_export_lose(export, "ends of names longer than 31 bytes", legend->cut_names);
+	report_regions(legend, export);
 }

@@ -30,11 +30,17 @@ static enum weft_value_type type_of(char token)
 	return token == 'x' || token == 'X' ? WEFT_VALUE_UNSIGNED : WEFT_VALUE_INTEGER;
 }
 
+struct field {
+	char token;
+	uint32_t key;
+	uint32_t word_keys[WEFT_CLOG2_PAYLOAD_SIZE / 8]; /* of a text: plus 1, or 0 until used */
+};
+
 struct weft_clog2_unpacker {
-	struct weft_builder *builder;
-	uint32_t text_key; /* WEFT_NONE where there is a format */
-	uint32_t count, keys[MOST_FIELDS];
-	char tokens[MOST_FIELDS];
+	struct weft_clog2_payloads *payloads;
+	struct field text; /* whose key is WEFT_NONE where there is a format */
+	uint32_t count;
+	struct field fields[MOST_FIELDS];
 };
 
 static uint32_t key_of(struct weft_builder *builder, const char *label, bool again, char token)
@@ -69,32 +75,66 @@ static void parse(struct weft_clog2_unpacker *unpacker, const char *format, bool
 			g_free(label);
 			label = g_strdup_printf(UNNAMED "%u", unpacker->count + 1);
 		}
-		unpacker->keys[unpacker->count] = key_of(unpacker->builder, label, again, at[1]);
-		unpacker->tokens[unpacker->count++] = at[1];
+		unpacker->fields[unpacker->count++] = (struct field){
+			.token = at[1],
+			.key = key_of(unpacker->payloads->builder, label, again, at[1])};
 		g_hash_table_add(taken, label);
 		words = at + 2;
 	}
 }
 
-struct weft_clog2_unpacker *weft_clog2_unpacker_new(struct weft_builder *builder,
+struct weft_clog2_unpacker *weft_clog2_unpacker_new(struct weft_clog2_payloads *payloads,
 						    const char *format, bool again)
 {
 	struct weft_clog2_unpacker *unpacker = g_new(struct weft_clog2_unpacker, 1);
 
-	*unpacker = (struct weft_clog2_unpacker){.builder = builder, .text_key = WEFT_NONE};
+	*unpacker = (struct weft_clog2_unpacker){.payloads = payloads, .text.key = WEFT_NONE};
 	parse(unpacker, format, again);
 	if (unpacker->count == 0) {
-		unpacker->text_key = key_of(builder, "text", again, 's');
+		unpacker->text.key = key_of(payloads->builder, "text", again, 's');
 		parse(unpacker, "%X%X%X%X", again);
 	}
 	return unpacker;
 }
 
-static weft_text text_of(struct weft_builder *builder, const uint8_t *bytes, size_t length)
+static void attach(struct weft_stream *attributes, int64_t subject, uint32_t key,
+		   union weft_value value)
+{
+	*weft_stream_add(attributes, struct weft_attribute) =
+		(struct weft_attribute){subject, value, key};
+}
+
+static uint32_t word_key(struct weft_builder *builder, uint32_t text_key, size_t word)
+{
+	struct weft_key key;
+
+	weft_builder_get(builder, WEFT_KEYS, text_key, &key);
+
+	g_autofree char *name = weft_builder_copy_text(builder, key.name);
+	g_autofree char *label = g_strdup_printf("%s %zu", name, word + 1);
+
+	return key_of(builder, label, false, 'X');
+}
+
+/* A text for which there is no room goes as numbers, eight bytes to each. */
+static void attach_text(struct weft_clog2_payloads *payloads, struct field *field,
+			const uint8_t *bytes, size_t length, struct weft_stream *attributes,
+			int64_t subject)
 {
 	char text[WEFT_CLOG2_PAYLOAD_SIZE + 1] = "";
+	weft_text taken;
 
-	return weft_builder_text(builder, memcpy(text, bytes, length));
+	if (weft_texts_take(payloads->texts, memcpy(text, bytes, length), &taken)) {
+		attach(attributes, subject, field->key, (union weft_value){taken});
+		return;
+	}
+	payloads->spilt_texts++;
+	for (size_t word = 0; 8 * word < length; word++) {
+		if (!field->word_keys[word])
+			field->word_keys[word] = word_key(payloads->builder, field->key, word) + 1;
+		attach(attributes, subject, field->word_keys[word] - 1,
+		       (union weft_value){(int64_t)weft_load(text + 8 * word, 8, true)});
+	}
 }
 
 /* Programs pass plain strings as payloads, and MPE then copies whatever follows them too. */
@@ -123,43 +163,44 @@ static union weft_value number_of(char token, uint64_t bits)
 						 : (int64_t)bits};
 }
 
-bool weft_clog2_unpack(struct weft_clog2_unpacker *unpacker, const uint8_t *payload,
-		       struct weft_stream *attributes, int64_t subject)
+/* False if the payload ends before its format does. */
+static bool unpack_fields(struct weft_clog2_unpacker *unpacker, const uint8_t *payload,
+			  struct weft_stream *attributes, int64_t subject)
 {
-	if (unpacker->text_key != WEFT_NONE) {
-		size_t length = strnlen((const char *)payload, WEFT_CLOG2_PAYLOAD_SIZE);
-
-		if (is_text(payload, length)) {
-			if (length > 0)
-				*weft_stream_add(attributes, struct weft_attribute) =
-					(struct weft_attribute){
-						subject,
-						{text_of(unpacker->builder, payload, length)},
-						unpacker->text_key};
-			return true;
-		}
-	}
 	for (size_t i = 0, at = 0; i < unpacker->count; i++) {
-		char token = unpacker->tokens[i];
-		size_t size = size_of(token);
+		struct field *field = &unpacker->fields[i];
+		size_t size = size_of(field->token);
 
 		if (at + size > WEFT_CLOG2_PAYLOAD_SIZE)
 			return false;
 
 		uint64_t bits = weft_load(payload + at, size, true);
-		union weft_value value = number_of(token, bits);
 
 		at += size;
-		if (token == 's') {
-			if (at + bits > WEFT_CLOG2_PAYLOAD_SIZE)
-				return false;
-			value.integer = text_of(unpacker->builder, payload + at, bits);
-			at += bits;
+		if (field->token != 's') {
+			attach(attributes, subject, field->key, number_of(field->token, bits));
+			continue;
 		}
-		*weft_stream_add(attributes, struct weft_attribute) =
-			(struct weft_attribute){subject, value, unpacker->keys[i]};
+		if (at + bits > WEFT_CLOG2_PAYLOAD_SIZE)
+			return false;
+		attach_text(unpacker->payloads, field, payload + at, bits, attributes, subject);
+		at += bits;
 	}
 	return true;
+}
+
+void weft_clog2_unpack(struct weft_clog2_unpacker *unpacker, const uint8_t *payload,
+		       struct weft_stream *attributes, int64_t subject)
+{
+	bool may_be_text = unpacker->text.key != WEFT_NONE;
+	size_t length = may_be_text ? strnlen((const char *)payload, WEFT_CLOG2_PAYLOAD_SIZE) : 0;
+
+	if (!may_be_text || !is_text(payload, length))
+		unpacker->payloads->overruns +=
+			!unpack_fields(unpacker, payload, attributes, subject);
+	else if (length > 0)
+		attach_text(unpacker->payloads, &unpacker->text, payload, length, attributes,
+			    subject);
 }
 
 struct label {

@@ -6,16 +6,24 @@
 #include "archive/builder.h"
 #include "archive/stream.h"
 #include "formats/clog2/layout.h"
+#include "formats/kit/texts.h"
 
 struct weft_clog2_unpacker;
 
+/* What the unpackers of one log share. */
+struct weft_clog2_payloads {
+	struct weft_builder *builder;
+	struct weft_texts *texts;
+	int64_t overruns;    /* payloads that end before their formats do */
+	int64_t spilt_texts; /* kept as numbers */
+};
+
 /* With an empty format, a payload is one text if it looks like one, and else four numbers.
  * `again` is for a state's second payload, whose names end in " at end". Free it with g_free(). */
-struct weft_clog2_unpacker *weft_clog2_unpacker_new(struct weft_builder *builder,
+struct weft_clog2_unpacker *weft_clog2_unpacker_new(struct weft_clog2_payloads *payloads,
 						    const char *format, bool again);
 
-/* False if the payload ends before its format does. */
-bool weft_clog2_unpack(struct weft_clog2_unpacker *unpacker, const uint8_t *payload,
+void weft_clog2_unpack(struct weft_clog2_unpacker *unpacker, const uint8_t *payload,
 		       struct weft_stream *attributes, int64_t subject);
 
 struct weft_clog2_payload {

@@ -66,7 +66,6 @@ static void report(struct weft_clog2_reader *reader)
 		[WEFT_CLOG2_LONE_STARTS] = "starts of states that have no end, kept as events",
 		[WEFT_CLOG2_BACKWARDS] =
 			"records that went back in time, moved to their thread's last",
-		[WEFT_CLOG2_OVERRUN] = "payloads that end before their format does",
 		[WEFT_CLOG2_PEERLESS] = "sends and receives with no known peer, skipped",
 		[WEFT_CLOG2_OVERFLOWED] = "negative sizes, taken as 0",
 		[WEFT_CLOG2_UNGROUPED] =
@@ -82,6 +81,10 @@ static void report(struct weft_clog2_reader *reader)
 		     reader->catalogue->conflicts);
 	for (int i = 0; i < WEFT_CLOG2_ODDITIES; i++)
 		weft_warn_of(import->builder, words[i], reader->oddities[i]);
+	weft_warn_of(import->builder, "payloads that end before their format does",
+		     reader->payloads.overruns);
+	weft_warn_of(import->builder, "texts beyond 8 MiB of different ones, kept as numbers",
+		     reader->payloads.spilt_texts);
 }
 
 bool weft_clog2_read(struct weft_import *import, GError **error)
@@ -92,12 +95,15 @@ bool weft_clog2_read(struct weft_import *import, GError **error)
 	if (opened) {
 		reader.catalogue = weft_clog2_catalogue_new(import->builder);
 		reader.roster = weft_clog2_roster_new(&reader.scan);
+		reader.payloads = (struct weft_clog2_payloads){
+			.builder = import->builder, .texts = weft_texts_new(import->builder)};
 		read_definitions(&reader);
 		weft_clog2_rehearse(&reader);
 		weft_clog2_roster_define(reader.roster, import->builder);
 		weft_clog2_replay(&reader);
 		report(&reader);
 		g_clear_pointer(&reader.lone_starts, g_hash_table_unref);
+		weft_texts_free(reader.payloads.texts);
 		weft_clog2_roster_free(reader.roster);
 		weft_clog2_catalogue_free(reader.catalogue);
 	}

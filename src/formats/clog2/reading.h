@@ -16,7 +16,6 @@ enum weft_clog2_oddity {
 	WEFT_CLOG2_UNCLOSED,
 	WEFT_CLOG2_LONE_STARTS,
 	WEFT_CLOG2_BACKWARDS,
-	WEFT_CLOG2_OVERRUN,
 	WEFT_CLOG2_PEERLESS,
 	WEFT_CLOG2_OVERFLOWED,
 	WEFT_CLOG2_UNGROUPED,
@@ -38,6 +37,7 @@ struct weft_clog2_reader {
 	struct weft_clog2_scan scan;
 	struct weft_clog2_catalogue *catalogue;
 	struct weft_clog2_roster *roster;
+	struct weft_clog2_payloads payloads;
 	bool numbered; /* see extras.h */
 	int64_t zero, shift;
 	int64_t oddities[WEFT_CLOG2_ODDITIES];

@@ -112,10 +112,8 @@ static void unpack(struct weft_clog2_reader *reader, struct weft_clog2_category 
 	struct weft_clog2_unpacker **unpacker = &category->unpackers[again];
 
 	if (!*unpacker)
-		*unpacker =
-			weft_clog2_unpacker_new(reader->import->builder, category->format, again);
-	reader->oddities[WEFT_CLOG2_OVERRUN] +=
-		!weft_clog2_unpack(*unpacker, payload, attributes, subject);
+		*unpacker = weft_clog2_unpacker_new(&reader->payloads, category->format, again);
+	weft_clog2_unpack(*unpacker, payload, attributes, subject);
 }
 
 static inline void enter(struct weft_clog2_reader *reader, const struct weft_clog2_seat *seat,

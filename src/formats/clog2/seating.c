@@ -82,8 +82,13 @@ static void give_threads(struct weft_clog2_seating *seating, const bool *used,
 
 static void report_names(const struct weft_clog2_seating *seating, struct weft_export *export)
 {
+	static const char *const kept_types[WEFT_LOCATION_KINDS] = {
+		[WEFT_LOCATION_GROUP] = "",
+		[WEFT_LOCATION_HOST] = "host",
+		[WEFT_LOCATION_PROCESS] = "process",
+		[WEFT_LOCATION_THREAD] = "thread"};
 	const struct weft_archive *archive = seating->archive;
-	int64_t lost = 0;
+	int64_t lost = 0, types = 0;
 
 	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++) {
 		const struct weft_location *row = &archive->locations[i];
@@ -95,8 +100,11 @@ static void report_names(const struct weft_clog2_seating *seating, struct weft_e
 		lost += row->kind == WEFT_LOCATION_HOST
 				? strlen(name) >= sizeof((struct weft_clog2_uuid *)0)->host
 				: strcmp(name, kept) != 0;
+		types += row->type &&
+			 strcmp(weft_archive_text(archive, row->type), kept_types[row->kind]) != 0;
 	}
 	weft_export_lose(export, "names of locations", lost);
+	weft_export_lose(export, "types of locations", types);
 }
 
 bool weft_clog2_seating_make(struct weft_clog2_seating *seating, struct weft_export *export,

@@ -5,6 +5,7 @@
 #include "formats/clog2/legend.h"
 #include "formats/clog2/payload.h"
 #include "formats/clog2/seating.h"
+#include "formats/kit/losses.h"
 #include "formats/kit/progress.h"
 #include "formats/kit/sorter.h"
 #include "formats/kit/walk.h"
@@ -32,7 +33,7 @@ enum loss {
 };
 
 struct ending {
-	int32_t event;
+	struct weft_clog2_sign *sign;
 	struct weft_clog2_payload payload;
 };
 
@@ -43,6 +44,7 @@ struct writer {
 	struct weft_clog2_packer *packer;
 	struct weft_sorter *sorter;
 	GArray **endings; /* by track: of its open spans */
+	struct weft_life *lives;
 	int64_t zero;
 	int64_t losses[LOSSES];
 };
@@ -58,6 +60,7 @@ static inline struct weft_clog2_record *add(struct writer *writer, const struct 
 		weft_sorter_add(writer->sorter, (struct weft_sort_key){.first = time},
 				weft_clog2_record_size(type));
 
+	weft_life_stretch(&writer->lives[moment->location], moment->time);
 	writer->losses[TIMES] += time >= EXACT_TIMES;
 	*header = (struct weft_clog2_header){
 		.time = (double)time / 1e9,
@@ -97,11 +100,14 @@ static inline void add_start(struct writer *writer, const struct weft_moment *mo
 					      (ending ? ending->payload.count : 0);
 	}
 
-	int32_t event = weft_clog2_event_for(writer->legend, ending, place->region, payload.format);
+	struct weft_clog2_sign *sign =
+		weft_clog2_sign_take(writer->legend, ending, place->region, payload.format);
 
+	add_event(writer, moment, sign->event, &payload, place->site);
 	if (ending)
-		ending->event = event + 1;
-	add_event(writer, moment, event, &payload, place->site);
+		ending->sign = sign;
+	else
+		weft_clog2_sign_release(sign);
 }
 
 static void enter(struct writer *writer, const struct weft_moment *moment)
@@ -122,7 +128,8 @@ static void leave(struct writer *writer, const struct weft_moment *moment)
 	GArray *endings = writer->endings[moment->track];
 	const struct ending *ending = &g_array_index(endings, struct ending, --endings->len);
 
-	add_event(writer, moment, ending->event, &ending->payload, WEFT_NONE);
+	add_event(writer, moment, ending->sign->event + 1, &ending->payload, WEFT_NONE);
+	weft_clog2_sign_release(ending->sign);
 }
 
 static int32_t size_of(struct writer *writer, int64_t bytes)
@@ -164,7 +171,6 @@ static void add_message(struct writer *writer, const struct weft_moment *moment)
 		first ? size_of(writer, message->bytes) : (int32_t)MIN(message->bytes, INT32_MAX);
 	record->message.pad = (int32_t)moment->number;
 	writer->losses[LINK_NAMES] += first && message->region != WEFT_NONE;
-	writer->losses[ATTRIBUTES] += moment->attribute_count;
 	writer->losses[OTHER_CALLS] += calls->post_span != calls->done_span &&
 				       MIN(calls->post_span, calls->done_span) != WEFT_NO_SPAN;
 }
@@ -232,16 +238,20 @@ static void put_constant(struct weft_sink *sink, struct weft_clog2_header header
 	weft_clog2_put(sink, &record);
 }
 
+static const char *shorten(const char *path)
+{
+	return strlen(path) >= WEFT_CLOG2_FILE_SIZE && strrchr(path, '/') ? strrchr(path, '/') + 1
+									  : path;
+}
+
 static void put_site(struct writer *writer, struct weft_sink *sink,
 		     const struct weft_clog2_record *event)
 {
 	const struct weft_site *site = &writer->archive->sites[event->event.pad];
-	const char *file = weft_archive_text(writer->archive, site->file);
+	const char *file = shorten(weft_archive_text(writer->archive, site->file));
 	struct weft_clog2_record record = {event->header,
 					   .source = {event->event.pad, (int32_t)site->line, ""}};
 
-	if (strlen(file) >= sizeof record.source.file && strrchr(file, '/'))
-		file = strrchr(file, '/') + 1;
 	if (!*file || strlen(file) >= sizeof record.source.file) {
 		writer->losses[SITES]++;
 		return;
@@ -287,6 +297,29 @@ static void write_sorted(struct writer *writer, struct weft_export *export)
 	weft_clog2_blocks_end(export->sink, counts, seating->table);
 }
 
+static void report_definitions(struct weft_export *export)
+{
+	const struct weft_archive *archive = export->archive;
+	int64_t functions = 0, folders = 0, keys = 0, tracks = 0;
+
+	for (uint32_t i = 0; i < archive->counts[WEFT_SITES]; i++) {
+		const struct weft_site *site = &archive->sites[i];
+		const char *file = weft_archive_text(archive, site->file);
+
+		functions += site->function || site->module != WEFT_NONE || site->address;
+		folders += shorten(file) != file;
+	}
+	for (uint32_t i = 0; i < archive->counts[WEFT_KEYS]; i++)
+		keys += archive->keys[i].unit || archive->keys[i].colour != WEFT_NONE;
+	for (uint32_t i = 0; i < archive->counts[WEFT_TRACKS]; i++)
+		tracks += archive->tracks[i].name != 0;
+	weft_export_lose(export, "functions, modules and addresses of call sites", functions);
+	weft_export_lose(export, "folders of source files whose paths are longer than 39 bytes",
+			 folders);
+	weft_export_lose(export, "units and colours of counters and attributes", keys);
+	weft_export_lose(export, "names of tracks", tracks);
+}
+
 static void report(const struct writer *writer, struct weft_export *export)
 {
 	static const char *const words[LOSSES] = {
@@ -303,10 +336,19 @@ static void report(const struct writer *writer, struct weft_export *export)
 		[COLLECTIVES] = "collectives outside any call",
 		[INSTANCES] = "instances of persistent and unfinished collectives",
 		[TIMES] = "last digits of times beyond 48 days"};
+	const GArray *owners = writer->seating.owners;
 
 	weft_export_lose(export, "counter samples", writer->archive->overview->counter_samples);
 	for (int i = 0; i < LOSSES; i++)
 		weft_export_lose(export, words[i], writer->losses[i]);
+	weft_export_lose(export, "attributes of links", weft_link_attribute_count(writer->archive));
+	report_definitions(export);
+	/* Every rank is announced at the start of the log. */
+	for (guint i = 0; i < owners->len; i++)
+		weft_life_stretch(&writer->lives[g_array_index(owners, uint32_t, i)], writer->zero);
+	weft_export_lose_lives(export, writer->lives);
+	weft_export_lose_facts(export);
+	weft_export_lose_parts(export);
 }
 
 bool weft_clog2_write(struct weft_export *export, GError **error)
@@ -320,6 +362,7 @@ bool weft_clog2_write(struct weft_export *export, GError **error)
 				.packer = weft_clog2_packer_new(archive),
 				.sorter = weft_sorter_new(),
 				.endings = g_new0(GArray *, archive->counts[WEFT_TRACKS] + 1),
+				.lives = weft_lives_new(archive),
 				.zero = archive->overview->start};
 	bool done = weft_clog2_seating_make(&writer.seating, export, error);
 
@@ -334,6 +377,7 @@ bool weft_clog2_write(struct weft_export *export, GError **error)
 	for (uint32_t i = 0; i < archive->counts[WEFT_TRACKS]; i++)
 		g_clear_pointer(&writer.endings[i], g_array_unref);
 	g_free(writer.endings);
+	g_free(writer.lives);
 	weft_clog2_seating_clear(&writer.seating);
 	weft_clog2_legend_free(writer.legend);
 	weft_clog2_packer_free(writer.packer);
