@@ -62,6 +62,8 @@ def old_names(text):
     lambda text: text.replace(" S ", "\t\tS\t").replace("%E", "% E"),
     lambda text: "# it's \"a comment\n" + text.replace("\n", " # and so is this\n#\n"),
     lambda text: "#\n" * 40000 + text,
+    lambda text: "#[smpirun]\n# a comment file\r# from SimGrid" + text,
+    lambda text: "# %EventDef PajeDefineContainerType 0\n# % Alias string\n" + text,
     lambda text: text.replace(" a ", ' "a" ').replace(" done", " 'done'").replace('"à l', "'à l")
     .replace('#1"', "#1'"),
     lambda text: text.replace(" 1.5 ", " .15E+01 ").replace(" 2.5", " 25e-1"),
@@ -254,6 +256,18 @@ def test_extra_fields_become_attributes():
     assert info(path)["warnings"] == ["extra values of types, containers and variables, skipped: 1"]
 
 
+def test_simgrids_call_locations_become_sites():
+    path = paje_file('called 1 S a PMPI_Send 100 "ring.c" 6\npop 2 S a',
+                     called=SHAPES["push"] + " Size:int Fname Lnumber:int")
+    assert rows(path, "spans", "site attributes") == [("ring.c:6", {"Size": 100})]
+
+
+@pytest.mark.parametrize("name, complete", [('""', True), ('"0"', True), ("more.ept", False)])
+def test_a_containers_file(name, complete):
+    path = paje_file(f"filed 0 c P 0 c {name}", filed=SHAPES["create"] + " FileName")
+    assert info(path)["complete"] == complete
+
+
 @pytest.mark.parametrize("colour", ["1 0.502 0", "1.0,.502,0", "255 128 0", "#ff8000",
                                     "1 0.502 0 0.3", "8 0.502 0"])
 def test_colours(colour):
@@ -340,9 +354,31 @@ def test_errors_name_file_line_and_cause(lines, cause):
     assert not list(Path().glob("out*"))
 
 
-def test_lines_that_end_in_cr_alone_are_refused():
-    Path("old").write_bytes(paje_text(EVERYTHING).replace("\n", "\r").encode())
+@pytest.mark.parametrize("top", ["", "# a comment\n"])
+def test_lines_that_end_in_cr_alone_are_refused(top):
+    Path("old").write_bytes((top + paje_text(EVERYTHING)).replace("\n", "\r").encode())
     assert "old:1: lines end in CR alone" in weft("info", "old", status=1).stderr
+
+
+@pytest.mark.parametrize("content, name", [
+    (b"Container, 0, 0, 0, 6, 6, 0\n", "the output of pj_dump"),
+    (b"ring.trace_files/1.5_rank-1.txt\n", "a time-independent trace by SimGrid"),
+    (bytes(8) + b"#PARSEC BINARY PROFILE \0", "a profile by PaRSEC")])
+def test_kindred_files_are_refused_by_name(content, name):
+    Path("other").write_bytes(content)
+    assert f"other is {name}" in weft("info", "other", status=1).stderr
+
+
+def test_a_copy_keeps_what_was_said_of_the_run():
+    weft("cut", paje_file(EVERYTHING), "--ranks", "0", "-o", "cut.weft")
+    weft("convert", "cut.weft", "copy.paje")
+    weft("convert", "copy.paje", "again.paje")
+    before, after = info("cut.weft"), info("again.paje")
+    assert after["messages_left_out"] == before["messages_left_out"] == 1
+    assert after["time_unit"] == ("seconds, since the file comes from Weft; its source was read as "
+                                  + before["time_unit"])
+    assert "which traces were merged: 2" in weft("merge", "t.paje", "cut.weft",
+                                                 "-o", "both.paje").stderr
 
 
 def test_nesting_has_a_limit():

@@ -35,22 +35,40 @@ static const struct {
 	{0, SIGN("\177ELF"), "a program", "run it under `weft record` to make a trace"},
 	{0, SIGN("\xc1\x1f\xfc\xc1"), "a CTF stream", "print it with babeltrace2"},
 	{0, SIGN("PERFILE2"), "a recording by perf", "read it with `perf report`"},
+	{8, SIGN("#PARSEC BINARY PROFILE"), "a profile by PaRSEC",
+	 "turn it into Pajé with PaRSEC's dbp2paje"},
+	{0, SIGN("Container, 0, 0, "), "the output of pj_dump",
+	 "open the Pajé file that it was made from"},
 };
+
+static const struct weft_file_format *refuse(const struct weft_input *input, const char *what,
+					     const char *remedy, GError **error)
+{
+	weft_fail(error, "%s is %s, which Weft does not read; %s", input->path, what, remedy);
+	return NULL;
+}
+
+/* It lists a file for each rank, in a folder beside it. */
+static bool is_simgrid_replay(const struct weft_input *input)
+{
+	g_autofree char *line = g_strndup(input->head, strcspn(input->head, "\r\n"));
+
+	return g_pattern_match_simple("*_files/*rank-*.txt", line);
+}
 
 const struct weft_file_format *weft_format_recognise(const struct weft_input *input, GError **error)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
+	for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
 		if (input->head_size >= refusals[i].offset + refusals[i].size &&
 		    memcmp(input->head + refusals[i].offset, refusals[i].bytes, refusals[i].size) ==
-			    0) {
-			weft_fail(error, "%s is %s, which Weft does not read; %s", input->path,
-				  refusals[i].what, refusals[i].remedy);
-			return NULL;
-		}
-	}
+			    0)
+			return refuse(input, refusals[i].what, refusals[i].remedy, error);
 	for (size_t i = 0; input->head_size > 0 && i < G_N_ELEMENTS(formats); i++)
 		if (formats[i]->recognise(input))
 			return formats[i];
+	if (is_simgrid_replay(input))
+		return refuse(input, "a time-independent trace by SimGrid",
+			      "run `smpirun -trace` for one in Pajé", error);
 	weft_fail(error, "%s is %s", input->path,
 		  input->head_size ? "not a trace that Weft knows" : "empty");
 	return NULL;

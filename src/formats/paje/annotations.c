@@ -8,10 +8,14 @@ static void note_trace(struct paje_writer *writer)
 	const struct weft_overview *overview = archive->overview;
 
 	weft_paje_begin_note(writer, PAJE_NOTE_TRACE, overview->command);
+	weft_paje_add_text(writer, PAJE_TIME_UNIT, overview->time_unit);
 	weft_paje_add_text(writer, PAJE_FILTERS, overview->filters);
 	paje_add_integer(writer, PAJE_WALL_TIME, overview->wall_time_ns);
 	paje_add_integer(writer, PAJE_CLOCK_ERROR, overview->clock_error_ns);
 	paje_add_integer(writer, PAJE_DROPPED, overview->dropped);
+	paje_add_integer(writer, PAJE_OPEN_RECEIVES, overview->open_receives);
+	paje_add_integer(writer, PAJE_RACED, overview->raced_messages);
+	paje_add_integer(writer, PAJE_LEFT_OUT, overview->messages_left_out);
 	paje_add_integer(writer, PAJE_COMPLETE, overview->complete != 0);
 	weft_paje_end_definition(writer);
 	for (uint32_t i = 0; i < archive->counts[WEFT_WARNINGS]; i++) {

@@ -167,6 +167,12 @@ void weft_paje_define_root(struct paje_reader *reader)
 	g_hash_table_insert(reader->containers, ROOT_NAME, reader->root);
 }
 
+/* GTG's users write "0" for none, and its printf() writes a null pointer in its own way. */
+static bool names_a_file(const char *text)
+{
+	return !g_strv_contains((const char *const[]){"", "0", "(null)", NULL}, text);
+}
+
 static void create_container(struct paje_reader *reader)
 {
 	int64_t time = weft_paje_time(reader, PAJE_TIME);
@@ -198,7 +204,8 @@ static void create_container(struct paje_reader *reader)
 	reader->end = MAX(reader->end, time);
 	reader->oddities[PAJE_TWIN_CONTAINERS] +=
 		twin && !twin->is_forsaken && g_strcmp0(twin->alias, container->alias) == 0;
-	reader->oddities[PAJE_FURTHER_FILES] += *weft_paje_string(reader, PAJE_FILENAME) != '\0';
+	reader->oddities[PAJE_FURTHER_FILES] +=
+		names_a_file(weft_paje_string(reader, PAJE_FILENAME));
 	weft_paje_locate(reader, container);
 	enrol(reader, reader->containers, container);
 	weft_paje_restore_tracks(reader, container);

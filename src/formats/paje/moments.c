@@ -156,6 +156,7 @@ static void write_collective(struct paje_writer *writer, const struct weft_momen
 	paje_add_integer(writer, PAJE_SENT, row->bytes_sent);
 	paje_add_integer(writer, PAJE_RECEIVED, row->bytes_received);
 	add_calls(writer, &row->calls, false);
+	writer->collectives++;
 	end(writer, moment);
 }
 

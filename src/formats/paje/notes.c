@@ -25,6 +25,24 @@ static const struct paje_word *label_in(struct paje_reader *reader)
 	return label;
 }
 
+/* So small that the builder can add to it. */
+static int64_t count_in(struct paje_reader *reader, enum paje_field field)
+{
+	return weft_paje_integer(reader, field, 0, INT64_MAX / 2, 0);
+}
+
+/* If the source's unit was a guess, the times still are. */
+static weft_text with_earlier_unit(struct paje_reader *reader, weft_text unit)
+{
+	g_autofree char *own = weft_builder_copy_text(reader->builder, unit);
+	const char *earlier = weft_paje_string(reader, PAJE_TIME_UNIT);
+	g_autofree char *both = g_strconcat(own, "; its source was read as ", earlier, NULL);
+
+	return *earlier ? weft_builder_text(reader->builder,
+					    g_str_has_prefix(earlier, own) ? earlier : both)
+			: unit;
+}
+
 static void note_trace(struct paje_reader *reader)
 {
 	struct weft_overview *facts = &reader->import->facts;
@@ -33,7 +51,11 @@ static void note_trace(struct paje_reader *reader)
 	facts->filters = weft_paje_text(reader, PAJE_FILTERS);
 	facts->wall_time_ns = any_integer(reader, PAJE_WALL_TIME);
 	facts->clock_error_ns = weft_paje_integer(reader, PAJE_CLOCK_ERROR, -1, INT64_MAX, 0);
-	facts->dropped = weft_paje_integer(reader, PAJE_DROPPED, 0, INT64_MAX, 0);
+	facts->dropped = count_in(reader, PAJE_DROPPED);
+	facts->open_receives = count_in(reader, PAJE_OPEN_RECEIVES);
+	facts->raced_messages = count_in(reader, PAJE_RACED);
+	facts->messages_left_out = count_in(reader, PAJE_LEFT_OUT);
+	facts->time_unit = with_earlier_unit(reader, facts->time_unit);
 	facts->complete = below(reader, PAJE_COMPLETE, 2);
 }
 

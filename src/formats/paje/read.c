@@ -21,8 +21,13 @@ static bool recognise(const struct weft_input *input)
 {
 	const char *text = input->head + weft_mark_size(input->head);
 
-	while (*(text += strspn(text, PAJE_BLANKS)) == '#')
-		text += strcspn(text, "\n");
+	while (*(text += strspn(text, PAJE_BLANKS)) == '#') {
+		size_t length = strcspn(text, "\n");
+
+		if (g_strstr_len(text, (gssize)length, "%EventDef"))
+			return true;
+		text += length;
+	}
 	/* SimGrid can copy whole files into the comments at the top. */
 	if (text == input->head + WEFT_HEAD_SIZE)
 		return true;
@@ -92,12 +97,23 @@ static bool find_shape(struct paje_reader *reader)
 	return shape && !reader->error;
 }
 
+/* SimGrid ends no line of a comment file, so its first definition is the end of that comment. */
+static size_t comment_before_header(const char *line, size_t length)
+{
+	static const char first[] = "%EventDef PajeDefineContainerType 0";
+	size_t comment = length - strlen(first);
+
+	return g_str_has_suffix(line, first) && strspn(line, "# ") < comment ? comment : 0;
+}
+
 static void take_line(struct paje_reader *reader, char *line, size_t length,
 		      struct weft_sorter *sorter)
 {
 	size_t indent = G_LIKELY(*line > ' ') ? 0 : strspn(line, PAJE_BLANKS);
 	struct paje_record record;
 
+	if (G_UNLIKELY(*line == '#') && g_hash_table_size(reader->shapes) == 0)
+		indent = comment_before_header(line, length);
 	if (G_UNLIKELY(line[indent] == '%')) {
 		weft_paje_declare(reader, line + indent + 1, length - indent - 1);
 		return;

@@ -96,6 +96,10 @@ const struct paje_field_syntax weft_paje_fields[PAJE_FIELDS] = {
 	[PAJE_WALL_TIME] = {"WeftWallTime", "int"},
 	[PAJE_CLOCK_ERROR] = {"WeftClockError", "int"},
 	[PAJE_DROPPED] = {"WeftDropped", "int"},
+	[PAJE_OPEN_RECEIVES] = {"WeftOpenReceives", "int"},
+	[PAJE_RACED] = {"WeftRaced", "int"},
+	[PAJE_LEFT_OUT] = {"WeftLeftOut", "int"},
+	[PAJE_TIME_UNIT] = {"WeftTimeUnit", "string"},
 	[PAJE_COMPLETE] = {"WeftComplete", "int"},
 };
 
@@ -117,6 +121,8 @@ static const struct {
 	{"LineNumber", PAJE_LINE},
 	{"File", PAJE_FILENAME},
 	{"FileName", PAJE_FILENAME},
+	{"Fname", PAJE_FILENAME},
+	{"Lnumber", PAJE_LINE},
 	{"size", PAJE_SIZE},
 	{"Bytes", PAJE_SIZE},
 	{"bytes", PAJE_SIZE},

@@ -1,7 +1,7 @@
 /* Writes a file: its header, its definitions, and its records in order of time. */
 #include "formats/paje/paje.h"
 
-#include "archive/cursor.h"
+#include "formats/kit/losses.h"
 #include "formats/paje/writer.h"
 
 /* pj_dump refuses a value whose name is the alias of another. */
@@ -31,6 +31,9 @@ static void report_losses(const struct paje_writer *writer, struct weft_export *
 	weft_export_lose(export, "messages with an end at no location",
 			 overview->messages + overview->unmatched_sends +
 				 overview->unmatched_receives - writer->messages);
+	weft_export_lose(export, "collectives that end at no location",
+			 overview->collectives - writer->collectives);
+	weft_export_lose_parts(export);
 }
 
 bool weft_paje_write(struct weft_export *export, GError **error)
@@ -60,8 +63,7 @@ bool weft_paje_write(struct weft_export *export, GError **error)
 				     .key_labels = key_labels,
 				     .site_labels = site_labels};
 
-	writer.unwritten_link_attributes = weft_cursor_cost(export->archive, WEFT_LINK_ATTRIBUTES,
-							    0, WEFT_EARLIEST, WEFT_LATEST);
+	writer.unwritten_link_attributes = weft_link_attribute_count(export->archive);
 	weft_paje_declare_locations(&writer);
 	weft_paje_annotate(&writer);
 

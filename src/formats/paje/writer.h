@@ -37,7 +37,7 @@ struct paje_writer {
 	uint32_t *location_types, *track_types;
 	GHashTable *labels;
 	const char **key_labels, **site_labels;
-	int64_t lost_attributes, unwritten_link_attributes, text_samples, messages;
+	int64_t lost_attributes, unwritten_link_attributes, text_samples, messages, collectives;
 };
 
 /* ---- lines.c. A line is begun, given its fields in any order, and ended. */
