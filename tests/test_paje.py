@@ -268,6 +268,24 @@ def test_a_containers_file(name, complete):
     assert info(path)["complete"] == complete
 
 
+def test_further_files_are_read_once_from_the_traces_folder():
+    shapes = {"filed": SHAPES["create"] + " FileName", "file": "TraceFile Container Type Filename"}
+    Path("run").mkdir()
+    Path("run/root").write_text(paje_text("""filed 0 c P 0 rank-2 /moved/one.ept
+        file 0 0 two.ept
+        file 0 0 one.ept
+        file 0 0 root
+        destroy 9 0 0""", **shapes))
+    for name, line in ("one", "start 3 L 0 m c k"), ("two", "end 4 L 0 m a k"):
+        lines = paje_text(f"{line}\nevent 1 E c {name}").splitlines(keepends=True)
+        Path(f"run/{name}.ept").write_text("".join(lines[-2:]))
+    assert rows("run/root", "messages", MESSAGES) == [(2, 0, "m", 3 * S, 4 * S)]
+    assert rows("run/root", "events", "name") == [("one",), ("two",)]
+    assert (info("run/root")["complete"], info("run/root")["warnings"]) == (True, [])
+    Path("run/two.ept").write_text("\n99\n")
+    assert "run/two.ept:2: no %EventDef" in weft("info", "run/root", status=1).stderr
+
+
 @pytest.mark.parametrize("colour", ["1 0.502 0", "1.0,.502,0", "255 128 0", "#ff8000",
                                     "1 0.502 0 0.3", "8 0.502 0"])
 def test_colours(colour):
@@ -297,7 +315,8 @@ def test_lines_in_any_order_give_the_same():
     ("var 1 V a 2,5", "numbers whose comma was taken for a decimal point", True),
     ("create 1 a P 0 again", "containers that took over the alias of a living one", True),
     ("begin 0 1", "records of unknown kinds, skipped", True),
-    ("file 0 0 more.paje", "further files that the trace names, not read", False),
+    ("file 0 0 more.paje", "files that the trace names, missing from its folder or cut short",
+     False),
     ("push 1 S a x", "states that the file ends before popping", False),
     ("start 1 L 0 m a k", "links that have one half only when the file ends", False)])
 def test_oddities_are_counted(line, warning, complete):

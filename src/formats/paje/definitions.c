@@ -167,10 +167,14 @@ void weft_paje_define_root(struct paje_reader *reader)
 	g_hash_table_insert(reader->containers, ROOT_NAME, reader->root);
 }
 
-/* GTG's users write "0" for none, and its printf() writes a null pointer in its own way. */
-static bool names_a_file(const char *text)
+/* Only its last part counts, so that a trace that was moved is whole, and none reaches outside its
+ * folder. GTG's users write "0" for none, and it prints a null pointer as it is. */
+static void note_further_file(struct paje_reader *reader)
 {
-	return !g_strv_contains((const char *const[]){"", "0", "(null)", NULL}, text);
+	const char *path = weft_paje_string(reader, PAJE_FILENAME);
+
+	if (!g_strv_contains((const char *const[]){"", "0", "(null)", NULL}, path))
+		g_ptr_array_add(reader->further_files, g_path_get_basename(path));
 }
 
 static void create_container(struct paje_reader *reader)
@@ -204,8 +208,7 @@ static void create_container(struct paje_reader *reader)
 	reader->end = MAX(reader->end, time);
 	reader->oddities[PAJE_TWIN_CONTAINERS] +=
 		twin && !twin->is_forsaken && g_strcmp0(twin->alias, container->alias) == 0;
-	reader->oddities[PAJE_FURTHER_FILES] +=
-		names_a_file(weft_paje_string(reader, PAJE_FILENAME));
+	note_further_file(reader);
 	weft_paje_locate(reader, container);
 	enrol(reader, reader->containers, container);
 	weft_paje_restore_tracks(reader, container);
@@ -215,15 +218,16 @@ void weft_paje_define(struct paje_reader *reader)
 {
 	enum paje_kind kind = reader->shape->kind;
 
-	if (kind == PAJE_UNKNOWN_KIND || kind == PAJE_TRACE_FILE) {
-		reader->oddities[kind == PAJE_TRACE_FILE ? PAJE_FURTHER_FILES
-							 : PAJE_UNKNOWN_RECORDS]++;
+	if (kind == PAJE_UNKNOWN_KIND) {
+		reader->oddities[PAJE_UNKNOWN_RECORDS]++;
 		return;
 	}
 	reader->oddities[PAJE_HOMELESS_VALUES] += reader->shape->extras->len;
 	weft_paje_detect_producer(reader);
 	if (kind == PAJE_CREATE)
 		create_container(reader);
+	else if (kind == PAJE_TRACE_FILE)
+		note_further_file(reader);
 	else if (kind != PAJE_ENTITY_VALUE)
 		define_type(reader, kind);
 	else if (paje_word(reader, PAJE_NOTE))

@@ -7,6 +7,7 @@
 #include "formats/paje/reader.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
 	PROGRESS_RECORDS = 65536
@@ -172,6 +173,36 @@ static void take_lines(struct paje_reader *reader, struct assumptions assumed,
 		weft_import_lacks(reader->import, "the file is cut short in an %%EventDef");
 }
 
+/* GTG can leave the records of each process in a file of its own, which the first file names. */
+static void take_further_files(struct paje_reader *reader, struct assumptions assumed,
+			       struct weft_sorter *sorter)
+{
+	struct weft_import *import = reader->import;
+	struct weft_input *first = import->input;
+	g_autofree char *real = realpath(first->path, NULL); /* NULL for a pipe */
+	g_autofree char *folder = g_path_get_dirname(real ? real : "");
+	g_autofree char *own = g_path_get_basename(real ? real : "");
+	g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+
+	g_hash_table_add(taken, own);
+	for (guint i = 0; i < reader->further_files->len && !reader->error && hold(reader, assumed);
+	     i++) {
+		char *name = g_ptr_array_index(reader->further_files, i);
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+
+		if (!g_hash_table_add(taken, name))
+			continue;
+		if (!real || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+			reader->oddities[PAJE_FURTHER_FILES]++;
+		} else if ((import->input = weft_input_open(path, &reader->error))) {
+			take_lines(reader, assumed, sorter);
+			reader->oddities[PAJE_FURTHER_FILES] += import->input->cut_short;
+			weft_input_close(import->input);
+		}
+	}
+	import->input = first;
+}
+
 static void report(struct paje_reader *reader)
 {
 	static const char *const texts[PAJE_ODDITIES] = {
@@ -184,7 +215,8 @@ static void report(struct paje_reader *reader)
 		[PAJE_TWIN_CONTAINERS] = "containers that took over the alias of a living one",
 		[PAJE_BACKWARD_LINKS] = "links that end before they start",
 		[PAJE_HALF_LINKS] = "links with one half only",
-		[PAJE_FURTHER_FILES] = "further files that the trace names, not read",
+		[PAJE_FURTHER_FILES] =
+			"files that the trace names, missing from its folder or cut short",
 		[PAJE_OPEN_STATES] = "states that the file ends before popping",
 		[PAJE_OPEN_LINKS] = "links that have one half only when the file ends",
 		[PAJE_OPEN_CONTAINERS] = "containers that the file ends before destroying",
@@ -208,6 +240,7 @@ static struct paje_reader *reader_new(struct weft_import *import, enum paje_prod
 	reader->producer = producer;
 	reader->end = -WEFT_FURTHEST_TIME;
 	reader->texts = g_string_chunk_new(4096);
+	reader->further_files = g_ptr_array_new_with_free_func(g_free);
 	reader->owned = g_ptr_array_new_with_free_func(g_free);
 	reader->owned_tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
 	reader->owned_extras = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
@@ -234,6 +267,7 @@ static void reader_free(struct paje_reader *reader)
 	g_ptr_array_unref(reader->owned_extras);
 	g_ptr_array_unref(reader->owned_tables);
 	g_ptr_array_unref(reader->owned);
+	g_ptr_array_unref(reader->further_files);
 	g_string_chunk_free(reader->texts);
 	g_clear_error(&reader->error);
 	g_free(reader);
@@ -244,6 +278,7 @@ static void read_once(struct paje_reader *reader, struct assumptions assumed)
 	struct weft_sorter *sorter = assumed.is_disordered ? weft_sorter_new() : NULL;
 
 	take_lines(reader, assumed, sorter);
+	take_further_files(reader, assumed, sorter);
 	if (sorter) {
 		if (hold(reader, assumed))
 			replay_sorted(reader, sorter);

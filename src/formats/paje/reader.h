@@ -182,6 +182,7 @@ struct paje_reader {
 		void *item;
 	} recent[1 << PAJE_RECENT_BITS];
 	GStringChunk *texts;
+	GPtrArray *further_files; /* their names */
 	GPtrArray *owned, *owned_tables, *owned_extras;
 
 	struct paje_container *root;
