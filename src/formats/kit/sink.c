@@ -1,6 +1,7 @@
 #include "formats/kit/sink.h"
 
 #include "archive/io.h"
+#include "formats/kit/errand.h"
 #include "formats/kit/progress.h"
 
 #include <errno.h>
@@ -15,7 +16,10 @@ struct writer {
 	int draft;
 	int content; /* the draft; or a scratch file that is compressed into it, since patches need
 			one */
-	int failure; /* an errno */
+	struct weft_errand errand;
+	/* The rest is the errand's while that is pending. */
+	GString *leaving; /* the last of the bytes that were drained */
+	int failure;      /* an errno */
 };
 
 struct weft_sink *weft_sink_open(const char *path, GError **error)
@@ -23,6 +27,7 @@ struct weft_sink *weft_sink_open(const char *path, GError **error)
 	struct writer *writer = g_new(struct writer, 1);
 
 	*writer = (struct writer){.sink.out = g_string_sized_new(2 * WEFT_SINK_PIECE),
+				  .leaving = g_string_sized_new(2 * WEFT_SINK_PIECE),
 				  .path = g_strdup(path),
 				  .draft_path = g_strconcat(path, ".XXXXXX", NULL)};
 	writer->content = writer->draft =
@@ -45,6 +50,7 @@ void weft_sink_free(struct weft_sink *sink)
 
 	if (!writer)
 		return;
+	weft_errand_wait(&writer->errand);
 	if (writer->content >= 0 && writer->content != writer->draft)
 		close(writer->content);
 	if (writer->draft >= 0)
@@ -52,6 +58,7 @@ void weft_sink_free(struct weft_sink *sink)
 	if (writer->draft_path)
 		g_unlink(writer->draft_path);
 	g_string_free(sink->out, TRUE);
+	g_string_free(writer->leaving, TRUE);
 	g_free(writer->draft_path);
 	g_free(writer->path);
 	g_free(writer);
@@ -63,11 +70,31 @@ static void write_at(struct writer *writer, const void *bytes, size_t size, uint
 		writer->failure = errno;
 }
 
+static void write_leaving(void *context)
+{
+	struct writer *writer = context;
+
+	write_at(writer, writer->leaving->str, writer->leaving->len,
+		 writer->sink.drained - writer->leaving->len);
+}
+
 void weft_sink_flush(struct weft_sink *sink)
 {
-	write_at((struct writer *)sink, sink->out->str, sink->out->len, sink->drained);
-	sink->drained += sink->out->len;
-	g_string_truncate(sink->out, 0);
+	struct writer *writer = (struct writer *)sink;
+	GString full = *sink->out;
+
+	weft_errand_wait(&writer->errand);
+	/* Writers keep the pointer, so the contents change places. */
+	*sink->out = *g_string_truncate(writer->leaving, 0);
+	*writer->leaving = full;
+	sink->drained += full.len;
+	weft_errand_start(&writer->errand, write_leaving, writer);
+}
+
+static void flush_and_wait(struct writer *writer)
+{
+	weft_sink_flush(&writer->sink);
+	weft_errand_wait(&writer->errand);
 }
 
 void weft_sink_patch(struct weft_sink *sink, uint64_t offset, const void *bytes, size_t size)
@@ -76,7 +103,7 @@ void weft_sink_patch(struct weft_sink *sink, uint64_t offset, const void *bytes,
 		memcpy(sink->out->str + (offset - sink->drained), bytes, size);
 		return;
 	}
-	weft_sink_flush(sink);
+	flush_and_wait((struct writer *)sink);
 	write_at((struct writer *)sink, bytes, size, offset);
 }
 
@@ -101,7 +128,7 @@ bool weft_sink_commit(struct weft_sink *sink, GError **error)
 {
 	struct writer *writer = (struct writer *)sink;
 
-	weft_sink_flush(sink);
+	flush_and_wait(writer);
 	errno = writer->failure;
 	/* A network file system reports a full disk when a descriptor is closed. */
 	if (writer->failure || (writer->content != writer->draft && !compress_content(writer)) ||

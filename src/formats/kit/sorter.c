@@ -1,40 +1,54 @@
 #include "formats/kit/sorter.h"
 
 #include "archive/io.h"
-#include "archive/varint.h"
+#include "formats/kit/errand.h"
 #include "text/encode.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-	RUN_BYTES = 16 << 20,
+	RUN_BYTES = 12 << 20,
 	PIECE = 256 * 1024,
 	LEAST_PIECE = 16 * 1024,
-	LONGEST_HEADER = 4 * WEFT_VARINT_MAX,
+	CACHE_LINE = 64,
+	WORD = sizeof(uint64_t),
+	PAIR = 2 * WORD,
+	HEADER = sizeof(struct weft_sorted),
 };
+
+G_STATIC_ASSERT(HEADER % PAIR == 0);
 
 struct entry {
 	struct weft_sort_key key;
-	size_t offset; /* of its record in `held` */
+	size_t offset; /* of its record */
 };
 
-/* A sorted stretch of the scratch file. Writing it is the greatest cost, so a record there has only
- * the differences of its key from the one before, its size and its bytes. */
+struct batch {
+	GString *records, *entries; /* a merged batch is in order, and has no entries */
+};
+
+/* A sorted stretch of the scratch file. */
 struct run {
-	struct weft_sort_key key; /* of its next record */
-	size_t size;
+	GString *record;      /* its next */
 	uint64_t offset, end; /* of what is not yet read */
-	GByteArray *buffer;
-	size_t next; /* where that record's bytes are */
+	GString *buffer;
+	size_t next; /* in that */
 };
 
+/* While the caller fills or empties one batch, an errand writes the other as a run, or merges runs
+ * into it. */
 struct weft_sorter {
-	GString *held; /* records that are in no run yet; or the one given last */
-	GArray *entries;
+	struct batch near;
 	uint64_t added, given;
-	int fd; /* -1 while everything fits in memory */
+	size_t next; /* in a merged batch */
+	bool is_spilled, is_reading;
+	struct weft_errand errand;
+
+	char apart[CACHE_LINE];
+	/* The rest is the errand's while that is pending. */
+	struct batch far;
+	int fd;
 	uint64_t size;
 	GArray *runs;
 	GPtrArray *heap; /* of runs, by their next records */
@@ -43,7 +57,7 @@ struct weft_sorter {
 
 static inline size_t stored_size(size_t size)
 {
-	return sizeof(struct weft_sorted) + (size + 7) / 8 * 8;
+	return HEADER + (size + PAIR - 1) / PAIR * PAIR;
 }
 
 static inline bool precedes(const struct weft_sort_key *a, const struct weft_sort_key *b)
@@ -53,31 +67,47 @@ static inline bool precedes(const struct weft_sort_key *a, const struct weft_sor
 					: a->third < b->third;
 }
 
+static struct batch new_batch(void)
+{
+	return (struct batch){g_string_new(NULL), g_string_new(NULL)};
+}
+
 struct weft_sorter *weft_sorter_new(void)
 {
 	struct weft_sorter *sorter = g_new(struct weft_sorter, 1);
 
-	*sorter = (struct weft_sorter){.held = g_string_new(NULL),
-				       .entries = g_array_new(FALSE, FALSE, sizeof(struct entry)),
+	*sorter = (struct weft_sorter){.near = new_batch(),
+				       .far = new_batch(),
 				       .fd = -1,
-				       .runs = g_array_new(FALSE, FALSE, sizeof(struct run))};
+				       .runs = g_array_new(FALSE, FALSE, sizeof(struct run)),
+				       .heap = g_ptr_array_new()};
 	return sorter;
+}
+
+static void free_batch(struct batch batch)
+{
+	g_string_free(batch.records, TRUE);
+	g_string_free(batch.entries, TRUE);
 }
 
 bool weft_sorter_close(struct weft_sorter *sorter, GError **error)
 {
+	weft_errand_wait(&sorter->errand);
+
 	bool sound = !sorter->error;
 
 	if (!sound)
 		g_propagate_error(error, sorter->error);
-	for (guint i = 0; i < sorter->runs->len; i++)
-		g_byte_array_unref(g_array_index(sorter->runs, struct run, i).buffer);
+	for (guint i = 0; i < sorter->runs->len; i++) {
+		g_string_free(g_array_index(sorter->runs, struct run, i).record, TRUE);
+		g_string_free(g_array_index(sorter->runs, struct run, i).buffer, TRUE);
+	}
 	if (sorter->fd >= 0)
 		close(sorter->fd);
-	g_clear_pointer(&sorter->heap, g_ptr_array_unref);
+	g_ptr_array_unref(sorter->heap);
 	g_array_unref(sorter->runs);
-	g_array_unref(sorter->entries);
-	g_string_free(sorter->held, TRUE);
+	free_batch(sorter->near);
+	free_batch(sorter->far);
 	g_free(sorter);
 	return sound;
 }
@@ -107,17 +137,20 @@ static void sort(struct entry *entries, size_t count, struct entry *spare)
 		*out++ = right < end && precedes(&right->key, &left->key) ? *right++ : *left++;
 }
 
-static void sort_held(struct weft_sorter *sorter)
+/* Returns how many records it has. */
+static size_t sort_batch(struct batch batch)
 {
-	g_autofree struct entry *spare = g_new(struct entry, sorter->entries->len / 2 + 1);
+	size_t count = batch.entries->len / sizeof(struct entry);
+	g_autofree struct entry *spare = g_new(struct entry, count / 2 + 1);
 
-	sort((struct entry *)sorter->entries->data, sorter->entries->len, spare);
+	sort((struct entry *)batch.entries->str, count, spare);
+	return count;
 }
 
-static const struct weft_sorted *held_at(const struct weft_sorter *sorter, size_t index)
+static inline const struct weft_sorted *record_at(struct batch batch, size_t index)
 {
-	return (const void *)(sorter->held->str +
-			      g_array_index(sorter->entries, struct entry, index).offset);
+	return (const void *)(batch.records->str +
+			      ((const struct entry *)batch.entries->str)[index].offset);
 }
 
 static void fail(struct weft_sorter *sorter, const char *verb)
@@ -127,36 +160,105 @@ static void fail(struct weft_sorter *sorter, const char *verb)
 				weft_scratch_place(NULL));
 }
 
-static inline int64_t wrapped_sum(int64_t a, uint64_t b)
+/* Writing the scratch file is the greatest cost, and neighbours are alike. So a word there has only
+ * the low bytes in which it differs from the last word at that place in a record. Their counts come
+ * first, two to a byte. Whole words are stored and loaded, so one more may be touched. */
+static inline size_t longest_packed(size_t size)
 {
-	return (int64_t)((uint64_t)a + b);
+	return size + size / PAIR + WORD;
 }
 
-static inline void pack(GString *piece, const struct weft_sorted *record,
-			struct weft_sort_key *last)
+static inline unsigned pack_word(uint8_t **next, const char *bytes, uint64_t *last)
 {
-	uint8_t *next = (uint8_t *)weft_encode_room(piece, LONGEST_HEADER + record->size);
+	uint64_t word;
 
-	next = weft_varint_put(next, wrapped_sum(record->key.first, -(uint64_t)last->first));
-	next = weft_varint_put(next, wrapped_sum(record->key.second, -(uint64_t)last->second));
-	next = weft_varint_put(next, wrapped_sum(record->key.third, -(uint64_t)last->third));
-	next = weft_varint_put(next, (int64_t)record->size);
-	piece->len = (char *)mempcpy(next, record->bytes, record->size) - piece->str;
-	*last = record->key;
+	memcpy(&word, bytes, WORD);
+
+	uint64_t change = word ^ *last;
+	unsigned count = (71 - __builtin_clzll(change | 1)) / 8 - !change;
+
+	memcpy(*next, &(uint64_t){GUINT64_TO_LE(change)}, WORD);
+	*next += count;
+	*last = word;
+	return count;
 }
 
-static void write_run(struct weft_sorter *sorter)
+static inline uint8_t *pack(uint8_t *counts, const char *bytes, size_t size, uint64_t *last)
 {
-	struct run run = {.offset = sorter->size, .buffer = g_byte_array_new()};
+	uint8_t *next = counts + size / PAIR;
+
+	for (const char *end = bytes + size; bytes < end; bytes += PAIR, last += 2) {
+		unsigned first = pack_word(&next, bytes, last);
+
+		*counts++ = first | pack_word(&next, bytes + WORD, last + 1) << 4;
+	}
+	return next;
+}
+
+static inline const uint8_t *unpack_word(const uint8_t *next, unsigned count, char *last)
+{
+	static const uint64_t masks[16] = {
+		0,          0xff,         0xffff,         0xffffff,
+		0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
+		UINT64_MAX};
+	uint64_t change, word;
+
+	memcpy(&change, next, WORD);
+	memcpy(&word, last, WORD);
+	word ^= GUINT64_FROM_LE(change) & masks[count];
+	memcpy(last, &word, WORD);
+	return next + count;
+}
+
+static inline const uint8_t *unpack(const uint8_t *counts, size_t size, char *last)
+{
+	const uint8_t *next = counts + size / PAIR;
+
+	for (const char *end = last + size; last < end; last += PAIR) {
+		unsigned both = *counts++;
+
+		next = unpack_word(unpack_word(next, both & 15, last), both >> 4, last + WORD);
+	}
+	return next;
+}
+
+/* Lengthens the last record with zeros, if it is shorter. */
+static inline void *widen(GString *last, size_t size)
+{
+	if (G_UNLIKELY(size > last->len)) {
+		size_t more = size - last->len;
+
+		memset(weft_encode_room(last, more), 0, more);
+	}
+	return last->str;
+}
+
+static inline void pack_record(GString *piece, const struct weft_sorted *record, GString *last)
+{
+	size_t size = stored_size(record->size);
+	uint64_t *words = widen(last, size);
+	uint8_t *next = (uint8_t *)weft_encode_room(piece, longest_packed(size));
+
+	next = pack(next, (const char *)record, HEADER, words);
+	next = pack(next, record->bytes, size - HEADER, words + HEADER / WORD);
+	piece->len = (char *)next - piece->str;
+}
+
+static void write_run(void *context)
+{
+	struct weft_sorter *sorter = context;
+	struct run run = {g_string_new(NULL), sorter->size, .buffer = g_string_new(NULL)};
 	g_autoptr(GString) piece = g_string_sized_new(2 * PIECE);
-	struct weft_sort_key last = {0};
+	g_autoptr(GString) last = g_string_new(NULL);
+	size_t count = sort_batch(sorter->far);
+	const char *records = sorter->far.records->str;
+	const struct entry *entries = (const void *)sorter->far.entries->str;
 
 	if (sorter->fd < 0 && !sorter->error)
 		sorter->fd = weft_scratch_open(NULL, &sorter->error);
-	sort_held(sorter);
-	for (guint i = 0; i < sorter->entries->len && !sorter->error; i++) {
-		pack(piece, held_at(sorter, i), &last);
-		if (piece->len < PIECE && i + 1 < sorter->entries->len)
+	for (size_t i = 0; i < count && !sorter->error; i++) {
+		pack_record(piece, (const void *)(records + entries[i].offset), last);
+		if (piece->len < PIECE && i + 1 < count)
 			continue;
 		if (!weft_write_at(sorter->fd, piece->str, piece->len, sorter->size))
 			fail(sorter, "write");
@@ -165,19 +267,40 @@ static void write_run(struct weft_sorter *sorter)
 	}
 	run.end = sorter->size;
 	g_array_append_val(sorter->runs, run);
-	g_array_set_size(sorter->entries, 0);
-	sorter->held->len = 0;
+}
+
+/* Takes the errand's batch, and gives it the caller's, which is spent or full. */
+static void exchange(struct weft_sorter *sorter, weft_errand_work *work)
+{
+	struct batch given = sorter->near;
+
+	weft_errand_wait(&sorter->errand);
+	sorter->near = sorter->far;
+	sorter->far = given;
+	weft_errand_start(&sorter->errand, work, sorter);
+}
+
+static void spill(struct weft_sorter *sorter)
+{
+	exchange(sorter, write_run);
+	sorter->near.records->len = sorter->near.entries->len = 0;
+	sorter->is_spilled = true;
 }
 
 void *weft_sorter_add(struct weft_sorter *sorter, struct weft_sort_key key, size_t size)
 {
-	if (G_UNLIKELY(sorter->held->len + stored_size(size) >= RUN_BYTES) && sorter->held->len)
-		write_run(sorter);
-	g_array_append_vals(sorter->entries, &(struct entry){key, sorter->held->len}, 1);
+	struct batch *batch = &sorter->near;
+	size_t stored = stored_size(size);
+
+	if (G_UNLIKELY(batch->records->len + stored >= RUN_BYTES) && batch->records->len)
+		spill(sorter);
+	*(struct entry *)weft_encode_room(batch->entries, sizeof(struct entry)) =
+		(struct entry){key, batch->records->len};
 	sorter->added++;
 
-	struct weft_sorted *record = (void *)weft_encode_room(sorter->held, stored_size(size));
+	struct weft_sorted *record = (void *)weft_encode_room(batch->records, stored);
 
+	memset((char *)record + stored - PAIR, 0, PAIR);
 	record->key = key;
 	record->size = size;
 	return record->bytes;
@@ -187,12 +310,13 @@ void *weft_sorter_add(struct weft_sorter *sorter, struct weft_sort_key key, size
 static G_GNUC_NO_INLINE bool refill(struct weft_sorter *sorter, struct run *run, size_t wanted)
 {
 	size_t left = run->buffer->len - run->next;
-	size_t share = CLAMP(RUN_BYTES / sorter->runs->len, LEAST_PIECE, PIECE);
+	size_t share = CLAMP(RUN_BYTES / 2 / sorter->runs->len, LEAST_PIECE, PIECE);
 	size_t count = MIN(MAX(share, wanted), run->end - run->offset);
 
-	g_byte_array_set_size(g_byte_array_remove_range(run->buffer, 0, run->next), left + count);
+	g_string_set_size(g_string_erase(run->buffer, 0, (gssize)run->next), left + count + WORD);
+	run->buffer->len -= WORD;
 	run->next = 0;
-	if (!weft_read_at(sorter->fd, run->buffer->data + left, count, run->offset)) {
+	if (!weft_read_at(sorter->fd, run->buffer->str + left, count, run->offset)) {
 		fail(sorter, "read");
 		return false;
 	}
@@ -200,45 +324,43 @@ static G_GNUC_NO_INLINE bool refill(struct weft_sorter *sorter, struct run *run,
 	return true;
 }
 
-static inline bool ensure(struct weft_sorter *sorter, struct run *run, size_t wanted)
+/* Brings `size` bytes of the run's record up to date, from `offset`. */
+static inline bool load_part(struct weft_sorter *sorter, struct run *run, size_t offset,
+			     size_t size)
 {
-	return G_LIKELY(run->buffer->len - run->next >= wanted) || run->offset == run->end ||
-	       refill(sorter, run, wanted);
+	if (G_UNLIKELY(run->buffer->len - run->next < longest_packed(size)) &&
+	    run->offset < run->end && !refill(sorter, run, longest_packed(size)))
+		return false;
+
+	const uint8_t *packed = (const uint8_t *)run->buffer->str + run->next;
+
+	run->next +=
+		unpack(packed, size, (char *)widen(run->record, offset + size) + offset) - packed;
+	return true;
+}
+
+static inline const struct weft_sorted *record_of(const struct run *run)
+{
+	return (const void *)run->record->str;
+}
+
+static inline const struct weft_sort_key *key_of(const struct run *run)
+{
+	return &record_of(run)->key;
 }
 
 /* Moves on to the run's next record. False if there is none. */
-static bool load(struct weft_sorter *sorter, struct run *run)
+static inline bool load(struct weft_sorter *sorter, struct run *run)
 {
-	run->next += run->size;
-	if (!ensure(sorter, run, LONGEST_HEADER) || run->next == run->buffer->len)
-		return false;
-
-	const uint8_t *next = run->buffer->data + run->next;
-
-	run->key.first = wrapped_sum(run->key.first, weft_varint_get(&next));
-	run->key.second = wrapped_sum(run->key.second, weft_varint_get(&next));
-	run->key.third = wrapped_sum(run->key.third, weft_varint_get(&next));
-	run->size = weft_varint_get(&next);
-	run->next = next - run->buffer->data;
-	return ensure(sorter, run, run->size);
-}
-
-static const struct weft_sorted *unpack(struct weft_sorter *sorter, const struct run *run)
-{
-	sorter->held->len = 0;
-
-	struct weft_sorted *record = (void *)weft_encode_room(sorter->held, stored_size(run->size));
-
-	record->key = run->key;
-	record->size = run->size;
-	memcpy(record->bytes, run->buffer->data + run->next, run->size);
-	return record;
+	return (run->next < run->buffer->len || run->offset < run->end) &&
+	       load_part(sorter, run, 0, HEADER) &&
+	       load_part(sorter, run, HEADER, stored_size(record_of(run)->size) - HEADER);
 }
 
 /* Earlier runs lie lower in their array, and win a tie. */
 static inline bool comes_first(const struct run *a, const struct run *b)
 {
-	return a < b ? !precedes(&b->key, &a->key) : precedes(&a->key, &b->key);
+	return a < b ? !precedes(key_of(b), key_of(a)) : precedes(key_of(a), key_of(b));
 }
 
 static void settle(GPtrArray *heap, size_t at)
@@ -255,37 +377,65 @@ static void settle(GPtrArray *heap, size_t at)
 	}
 }
 
+/* Leaves the batch empty at the end, and after a failure. */
+static void merge(void *context)
+{
+	struct weft_sorter *sorter = context;
+	GString records = *sorter->far.records; /* a copy shares no cache line with the caller */
+	GPtrArray *heap = sorter->heap;
+
+	for (records.len = 0; heap->len > 0 && records.len < PIECE && !sorter->error;) {
+		struct run *run = heap->pdata[0];
+
+		weft_encode_bytes(&records, record_of(run), stored_size(record_of(run)->size));
+		if (!load(sorter, run))
+			g_ptr_array_remove_index_fast(heap, 0);
+		settle(heap, 0);
+	}
+	*sorter->far.records = records;
+}
+
 static void begin_reading(struct weft_sorter *sorter)
 {
-	sorter->heap = g_ptr_array_new();
-	if (sorter->runs->len == 0) {
-		sort_held(sorter);
+	sorter->is_reading = true;
+	if (!sorter->is_spilled) {
+		sort_batch(sorter->near);
 		return;
 	}
-	write_run(sorter);
-	g_string_free(sorter->held, TRUE);
-	sorter->held = g_string_new(NULL);
+	spill(sorter);
+	weft_errand_wait(&sorter->errand);
+	free_batch(sorter->near);
+	free_batch(sorter->far);
+	sorter->near = new_batch();
+	sorter->far = new_batch();
 	for (guint i = 0; i < sorter->runs->len && !sorter->error; i++)
 		if (load(sorter, &g_array_index(sorter->runs, struct run, i)))
 			g_ptr_array_add(sorter->heap, &g_array_index(sorter->runs, struct run, i));
 	for (size_t i = sorter->heap->len; i-- > 0;)
 		settle(sorter->heap, i);
+	weft_errand_start(&sorter->errand, merge, sorter);
 }
 
 const struct weft_sorted *weft_sorter_next(struct weft_sorter *sorter)
 {
-	if (!sorter->heap)
+	if (G_UNLIKELY(!sorter->is_reading))
 		begin_reading(sorter);
-	if (sorter->given == sorter->added || sorter->error)
+	if (sorter->given == sorter->added)
 		return NULL;
-	if (sorter->runs->len == 0)
-		return held_at(sorter, sorter->given++);
-	if (sorter->given++ > 0) {
-		if (!load(sorter, sorter->heap->pdata[0]))
-			g_ptr_array_remove_index_fast(sorter->heap, 0);
-		settle(sorter->heap, 0);
+	if (!sorter->is_spilled)
+		return record_at(sorter->near, sorter->given++);
+	if (G_UNLIKELY(sorter->next == sorter->near.records->len)) {
+		exchange(sorter, merge);
+		sorter->next = 0;
+		if (sorter->near.records->len == 0)
+			return NULL;
 	}
-	return sorter->error ? NULL : unpack(sorter, sorter->heap->pdata[0]);
+
+	const struct weft_sorted *record = (const void *)(sorter->near.records->str + sorter->next);
+
+	sorter->next += stored_size(record->size);
+	sorter->given++;
+	return record;
 }
 
 double weft_sorter_share(const struct weft_sorter *sorter)
