@@ -70,6 +70,37 @@ def test_a_final_comma_at_the_edge_of_a_piece():
         assert info()["warnings"] == ["skipped stack samples: 2"]
 
 
+@pytest.mark.parametrize("decoy", [
+    json.dumps(span("a", 0, 1, args={"list": [span("decoy", 0, 1)] * 6000})),
+    json.dumps(span("a", 0, 1, args={"text": "{},{}," * 70000})),
+    ONE + "/*" + f",{TWO}" * 6000 + "*/",
+    ONE + '],"other":[' + f"{TWO}," * 6000 + '{}],"traceEvents":[{}'], ids=range(4))
+def test_what_looks_like_events_where_a_long_file_is_divided(decoy):
+    plain = [json.dumps(span("a", 10 + n, 1, args={"n": n})) for n in range(12000)]
+    save('{"traceEvents":[' + ",".join([*plain[:6000], decoy, *plain[6000:]]) + "]}")
+    assert dump("spans", "start_ns attributes")[1:] == [
+        (1000 * (10 + n), {"n": n}) for n in range(12000)]
+
+
+def test_pythons_words_for_what_is_no_number():
+    nan, inf = float("nan"), float("inf")
+    events = [span("NaN", n, 1,
+                   args={"a": nan, "o": {"b": -inf}, "c": [inf, {"d": nan}, 2], "e": n})
+              for n in range(4000)]
+    save({"best": inf, "traceEvents": [*events, event("C", "loss", 1, args={"value": nan})]})
+    assert dump("spans", "name attributes") == [
+        ("NaN", {"a": "NaN", "o.b": "-Infinity", "c": '[Infinity,{"d":NaN},2]', "e": n})
+        for n in range(4000)]
+    assert dump("counters", "name value") == [("loss", "NaN")]
+
+
+def test_pythons_words_at_the_edge_of_a_piece():
+    start = '[{"ph":"i","ts":1,"args":{"x":'
+    for size in range(128 * 1024 - 10, 128 * 1024 + 2):
+        save(start.ljust(size) + "-Infinity}}]")
+        assert dump("events", "attributes") == [({"x": "-Infinity"},)]
+
+
 @pytest.mark.parametrize("content", [
     f'[{ONE},{TWO},{{"ph":"X","ts":12', f'[{ONE},{TWO},{{"args":{{"a":["b',
     f'{{"traceEvents":[{ONE},{TWO},', f'{{"traceEvents":[{ONE},{TWO}]',
@@ -277,13 +308,17 @@ def test_all_that_is_skipped_is_counted():
 
 
 @pytest.mark.parametrize("bad, cause", [
-    ('{"ph":"X" "ts":1}', "not valid JSON"), ('{"ph":"X","ts":NaN}', "not valid JSON"),
+    ('{"ph":"X" "ts":1}', "not valid JSON"), ('{"ph":"X","ts":NaN}', '"ts" is "NaN"'),
+    ('{"ph":"X" NaN}', "not valid JSON"), ('{"args":{"a":1, NaN}}', "not valid JSON"),
+    ('{"args":{"a":[NaNa]}}', "not valid JSON"), ('{"args":{"a":[1,]}}', "not valid JSON"),
     ('{"ph":"X",\n"ts":"soon"}', '"ts" is "soon"'), ('{"ph":"i","ts":3e15}', "73 years"),
     ('{"ph":"X","ts":1,"dur":true}', '"dur" is "true"'),
     ('{"ph":"X","ts":2e15,"dur":2e15}', "ends more than 73 years"), ("7", "which are objects"),
     pytest.param('{"args":' + "[" * 10000, "nested more than 10000 deep", id="deep")])
-def test_errors_name_the_line(bad, cause):
-    errors = refusal("\ufeff[\r\n" + f"{ONE},\r\n" * 3000 + f"{bad},\r\n{TWO}]")
+@pytest.mark.parametrize("later", [0, 3000])
+def test_errors_name_the_line(bad, cause, later):
+    errors = refusal("\ufeff[\r\n" + f"{ONE},\r\n" * 3000 + f"{bad},\r\n" +
+                     f"{ONE},\r\n" * later + f"{TWO}]")
     assert "t.json:3002: " in errors and cause in errors
 
 

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "archive/error.h"
+#include "text/encode.h"
 
 enum {
 	WEFT_CHROME_MOST_ARGUMENTS = 1024,
 	WEFT_CHROME_LONGEST_VALUE = 64 << 20,
+	WEFT_CHROME_SLACK = 32,
 };
 
 enum weft_chrome_type {
@@ -17,8 +19,9 @@ enum weft_chrome_type {
 };
 
 struct weft_chrome_value {
-	uint32_t offset, size; /* in the event's text, where a NUL follows */
-	enum weft_chrome_type type;
+	uint32_t offset; /* in the event's text, where a NUL follows */
+	uint32_t size : 29;
+	enum weft_chrome_type type : 3;
 };
 
 enum weft_chrome_field {
@@ -54,10 +57,12 @@ struct weft_chrome_argument {
 };
 
 struct weft_chrome_event {
-	GString *text; /* begins with a NUL, so what is absent reads as empty */
+	GString *text;         /* begins with a NUL, so what is absent reads as empty */
+	uint64_t offset;       /* in the file */
+	uint32_t named_fields; /* a bit for each */
 	struct weft_chrome_value fields[WEFT_CHROME_FIELDS];
 	uint32_t argument_count, excess_arguments;
-	struct weft_chrome_argument arguments[WEFT_CHROME_MOST_ARGUMENTS];
+	struct weft_chrome_argument arguments[];
 };
 
 static inline const char *weft_chrome_text(const struct weft_chrome_event *event,
@@ -76,6 +81,25 @@ static inline bool weft_chrome_has(const struct weft_chrome_event *event,
 				   enum weft_chrome_field field)
 {
 	return event->fields[field].type != WEFT_CHROME_ABSENT;
+}
+
+/* Most texts are short, and a copy of a fixed size takes no call. Both sides need the slack. */
+static inline char *weft_chrome_copy(char *to, const void *from, size_t size)
+{
+	if (G_LIKELY(size <= WEFT_CHROME_SLACK))
+		memcpy(to, from, WEFT_CHROME_SLACK);
+	else
+		memcpy(to, from, size);
+	return to + size;
+}
+
+/* Adds `size` bytes for the caller to fill, with the slack after them. */
+static inline char *weft_chrome_room(GString *text, size_t size)
+{
+	char *room = weft_encode_room(text, size + WEFT_CHROME_SLACK);
+
+	text->len -= WEFT_CHROME_SLACK;
+	return room;
 }
 
 /* NULL if there is none of that name. */

@@ -261,7 +261,7 @@ bool weft_chrome_take_event(void *context, const struct weft_chrome_event *event
 
 	if (G_UNLIKELY(!*phase)) {
 		/* Many writers end the list with {}, to have a use for their last comma. */
-		reader->notes[WEFT_CHROME_NO_PHASE] += event->text->len > 1;
+		reader->notes[WEFT_CHROME_NO_PHASE] += event->named_fields != 0;
 		return reader->events > 0 || reader->notes[WEFT_CHROME_NO_PHASE] < MOST_STRANGERS ||
 		       weft_fail(error, "this JSON is " WEFT_CHROME_NO_TRACE);
 	}

@@ -37,10 +37,10 @@ static inline const char *weft_chrome_join(GString *key, const struct weft_chrom
 		size += values[i].size;
 	key->len = 0;
 
-	char *next = weft_encode_room(key, size);
+	char *next = weft_chrome_room(key, size);
 
 	for (size_t i = 0; i < count; i++) {
-		next = mempcpy(next, weft_chrome_text(event, values[i]), values[i].size);
+		next = weft_chrome_copy(next, weft_chrome_text(event, values[i]), values[i].size);
 		*next++ = '\xff';
 	}
 	*next = '\0';

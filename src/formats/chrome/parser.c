@@ -1,7 +1,5 @@
 #include "formats/chrome/parser.h"
 
-#include "text/encode.h"
-
 enum {
 	DEEPEST_JSON = 10000
 };
@@ -12,9 +10,11 @@ struct weft_chrome_parser *weft_chrome_parser_new(struct weft_chrome_listener li
 
 	parser->listener = listener;
 	parser->member = g_string_new(NULL);
-	parser->path = g_string_new(NULL);
-	parser->prefixes = g_array_new(FALSE, FALSE, sizeof(size_t));
-	parser->event.text = g_string_new_len("", 1);
+	parser->path = g_string_sized_new(WEFT_CHROME_SLACK);
+	parser->prefixes = g_string_new(NULL);
+	parser->event = g_malloc0(sizeof *parser->event +
+				  WEFT_CHROME_MOST_ARGUMENTS * sizeof *parser->event->arguments);
+	parser->event->text = g_string_append_c(g_string_sized_new(2 * WEFT_CHROME_SLACK), '\0');
 	return parser;
 }
 
@@ -24,8 +24,9 @@ void weft_chrome_parser_free(struct weft_chrome_parser *parser)
 	g_clear_error(&parser->error);
 	g_string_free(parser->member, TRUE);
 	g_string_free(parser->path, TRUE);
-	g_array_unref(parser->prefixes);
-	g_string_free(parser->event.text, TRUE);
+	g_string_free(parser->prefixes, TRUE);
+	g_string_free(parser->event->text, TRUE);
+	g_free(parser->event);
 	g_free(parser);
 }
 
@@ -65,46 +66,73 @@ static inline enum weft_chrome_field field_of(const void *key, size_t size)
 	return WEFT_CHROME_OTHER;
 }
 
+/* Only what yajl has unescaped, in a buffer of its own, can hold a NUL. A byte that is no UTF-8
+ * later becomes the replacement character. */
+static G_GNUC_NO_INLINE void copy_unescaped(char *to, const char *from, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		to[i] = (char)(from[i] ? from[i] : '\xfe');
+}
+
+static inline void copy_token(const struct weft_chrome_parser *parser, char *to, const void *bytes,
+			      size_t size)
+{
+	if (G_LIKELY((uintptr_t)bytes - (uintptr_t)parser->piece < parser->piece_size))
+		weft_chrome_copy(to, bytes, size);
+	else
+		copy_unescaped(to, bytes, size);
+}
+
 static inline struct weft_chrome_value keep(struct weft_chrome_parser *parser, const void *bytes,
 					    size_t size, enum weft_chrome_type type)
 {
-	GString *text = parser->event.text;
+	GString *text = parser->event->text;
 	struct weft_chrome_value value = {text->len, size, type};
-	char *copy = memcpy(weft_encode_room(text, size + 1), bytes, size);
+	char *copy = weft_chrome_room(text, size + 1);
 
+	copy_token(parser, copy, bytes, size);
 	copy[size] = '\0';
-	/* Only what yajl has unescaped, in a buffer of its own, can hold a NUL. A byte that is no
-	 * UTF-8 later becomes the replacement character. */
-	if (G_UNLIKELY((uintptr_t)bytes - (uintptr_t)parser->piece >= parser->piece_size))
-		for (char *nul = copy; (nul = memchr(nul, '\0', copy + size - nul));)
-			*nul = '\xfe';
 	return value;
+}
+
+static inline struct weft_chrome_value keep_path(struct weft_chrome_parser *parser)
+{
+	GString *text = parser->event->text;
+	const GString *path = parser->path;
+	struct weft_chrome_value name = {text->len, path->len, WEFT_CHROME_STRING};
+
+	*weft_chrome_copy(weft_chrome_room(text, path->len + 1), path->str, path->len) = '\0';
+	return name;
+}
+
+static inline uint64_t position(const struct weft_chrome_parser *parser)
+{
+	return parser->piece_offset + yajl_get_bytes_consumed(parser->handle);
 }
 
 static bool within_limit(struct weft_chrome_parser *parser)
 {
-	return parser->event.text->len + parser->path->len <= WEFT_CHROME_LONGEST_VALUE ||
+	return parser->event->text->len + parser->path->len <= WEFT_CHROME_LONGEST_VALUE ||
 	       weft_fail(&parser->error, "the event is longer than %d MiB",
 			 WEFT_CHROME_LONGEST_VALUE >> 20);
 }
 
 static bool add_argument(struct weft_chrome_parser *parser, struct weft_chrome_value value)
 {
-	struct weft_chrome_event *event = &parser->event;
+	struct weft_chrome_event *event = parser->event;
 
 	if (event->argument_count == WEFT_CHROME_MOST_ARGUMENTS)
 		event->excess_arguments++;
 	else
-		event->arguments[event->argument_count++] = (struct weft_chrome_argument){
-			keep(parser, parser->path->str, parser->path->len, WEFT_CHROME_STRING),
-			value};
+		event->arguments[event->argument_count++] =
+			(struct weft_chrome_argument){keep_path(parser), value};
 	return within_limit(parser);
 }
 
 /* Spells a token of a list in args again. */
 static bool respell(struct weft_chrome_parser *parser, const void *bytes, size_t size, bool quoted)
 {
-	GString *text = parser->event.text;
+	GString *text = parser->event->text;
 
 	if (text->len > parser->argument_list_offset && !strchr("[{:", text->str[text->len - 1]))
 		weft_encode_literal(text, ",");
@@ -132,7 +160,7 @@ static bool tell_outer(struct weft_chrome_parser *parser, const void *bytes, siz
 
 static bool refuse_item(struct weft_chrome_parser *parser)
 {
-	parser->event_offset = parser->piece_offset + yajl_get_bytes_consumed(parser->handle);
+	parser->event->offset = position(parser);
 	return weft_fail(&parser->error,
 			 "this JSON is not a list of trace events, which are objects");
 }
@@ -147,7 +175,7 @@ static G_GNUC_NO_INLINE bool take_other(struct weft_chrome_parser *parser, const
 		return respell(parser, bytes, size, type == WEFT_CHROME_STRING);
 	case WEFT_CHROME_IN_FIELD:
 		if (parser->in_id2)
-			parser->event.fields[parser->field] = keep(parser, bytes, size, type);
+			parser->event->fields[parser->field] = keep(parser, bytes, size, type);
 		return true;
 	case WEFT_CHROME_IN_LIST:
 		return refuse_item(parser);
@@ -161,7 +189,7 @@ static inline int take(struct weft_chrome_parser *parser, const void *bytes, siz
 {
 	if (parser->mode != WEFT_CHROME_IN_EVENT)
 		return take_other(parser, bytes, size, type);
-	parser->event.fields[parser->field] = keep(parser, bytes, size, type);
+	parser->event->fields[parser->field] = keep(parser, bytes, size, type);
 	return true;
 }
 
@@ -175,9 +203,9 @@ static int on_null(void *context)
 
 static int on_boolean(void *parser, int value)
 {
-	const char *word = value ? "true" : "false";
+	static const char words[][WEFT_CHROME_SLACK] = {"false", "true"};
 
-	return take(parser, word, strlen(word), WEFT_CHROME_WORD);
+	return take(parser, words[!!value], strlen(words[!!value]), WEFT_CHROME_WORD);
 }
 
 static int on_number(void *context, const char *digits, size_t size)
@@ -200,16 +228,16 @@ static G_GNUC_NO_INLINE bool take_other_key(struct weft_chrome_parser *parser, c
 					    size_t size)
 {
 	if (parser->mode == WEFT_CHROME_IN_ARGS) {
-		parser->path->len =
-			g_array_index(parser->prefixes, size_t, parser->prefixes->len - 1);
-		weft_encode_bytes(parser->path, key, size);
+		parser->path->len = G_STRUCT_MEMBER(gsize, parser->prefixes->str,
+						    parser->prefixes->len - sizeof(gsize));
+		copy_token(parser, weft_chrome_room(parser->path, size), key, size);
 	} else if (parser->mode == WEFT_CHROME_IN_ARGUMENT_LIST) {
 		if (!respell(parser, key, size, true))
 			return false;
-		weft_encode_literal(parser->event.text, ":");
+		weft_encode_literal(parser->event->text, ":");
 	} else if (parser->mode == WEFT_CHROME_IN_FIELD) {
 		parser->field = size == strlen("local") ? WEFT_CHROME_LOCAL_ID : WEFT_CHROME_ID;
-		parser->set_fields |= 1U << parser->field;
+		parser->event->named_fields |= 1U << parser->field;
 	} else if (parser->depth <= 2) {
 		g_string_truncate(parser->path, 0);
 		g_string_append_len(parser->depth == 1 ? g_string_truncate(parser->member, 0)
@@ -226,21 +254,23 @@ static int on_key(void *context, const unsigned char *key, size_t size)
 	if (parser->mode != WEFT_CHROME_IN_EVENT)
 		return take_other_key(parser, (const char *)key, size);
 	parser->field = field_of(key, size);
-	parser->set_fields |= 1U << parser->field;
+	parser->event->named_fields |= 1U << parser->field;
 	return true;
 }
 
 static void begin_event(struct weft_chrome_parser *parser)
 {
-	struct weft_chrome_event *event = &parser->event;
+	struct weft_chrome_event *event = parser->event;
 
 	parser->mode = WEFT_CHROME_IN_EVENT;
-	parser->event_offset = parser->piece_offset + yajl_get_bytes_consumed(parser->handle);
-	event->text->len = 1;
+	parser->event->offset = position(parser);
+	if (!parser->is_partial)
+		event->text->len = 1;
 	event->argument_count = event->excess_arguments = 0;
 	/* Only those that were set: clearing them all takes longer than parsing one. */
-	for (; parser->set_fields; parser->set_fields &= parser->set_fields - 1)
-		event->fields[__builtin_ctz(parser->set_fields)] = (struct weft_chrome_value){0};
+	for (uint32_t named = event->named_fields; named; named &= named - 1)
+		event->fields[__builtin_ctz(named)] = (struct weft_chrome_value){0};
+	event->named_fields = 0;
 }
 
 static void begin_outer(struct weft_chrome_parser *parser, bool is_list)
@@ -258,16 +288,21 @@ static void begin_outer(struct weft_chrome_parser *parser, bool is_list)
 	}
 }
 
+static inline void open_prefix(struct weft_chrome_parser *parser)
+{
+	weft_encode_bytes(parser->prefixes, &parser->path->len, sizeof parser->path->len);
+}
+
 static void begin_field(struct weft_chrome_parser *parser, bool is_list)
 {
 	if (parser->field == WEFT_CHROME_ARGS && !is_list) {
 		parser->mode = WEFT_CHROME_IN_ARGS;
 		parser->path->len = 0;
-		g_array_append_vals(parser->prefixes, &parser->path->len, 1);
+		open_prefix(parser);
 	} else {
 		parser->mode = WEFT_CHROME_IN_FIELD;
 		parser->in_id2 = parser->field == WEFT_CHROME_ID2 && !is_list;
-		parser->event.fields[parser->field] =
+		parser->event->fields[parser->field] =
 			(struct weft_chrome_value){.type = WEFT_CHROME_COMPOUND};
 	}
 }
@@ -283,16 +318,19 @@ static inline bool begin(struct weft_chrome_parser *parser, bool is_list)
 		begin_field(parser, is_list);
 	} else if (parser->mode == WEFT_CHROME_IN_ARGS && !is_list) {
 		weft_encode_literal(parser->path, ".");
-		g_array_append_vals(parser->prefixes, &parser->path->len, 1);
+		open_prefix(parser);
 	} else if (parser->mode == WEFT_CHROME_IN_ARGS) {
 		parser->mode = WEFT_CHROME_IN_ARGUMENT_LIST;
 		parser->argument_list_depth = parser->depth;
-		parser->argument_list_offset = parser->event.text->len;
+		parser->argument_list_offset = parser->event->text->len;
 	} else if (parser->mode == WEFT_CHROME_OUTSIDE) {
 		begin_outer(parser, is_list);
 	}
 	if (parser->mode == WEFT_CHROME_IN_ARGUMENT_LIST)
 		fine = respell(parser, is_list ? "[" : "{", 1, false);
+	if (parser->depth < WEFT_CHROME_KNOWN_LEVELS)
+		parser->lists = (parser->lists & ~(UINT64_C(1) << parser->depth)) |
+				(uint64_t)is_list << parser->depth;
 	return fine &&
 	       (++parser->depth <= DEEPEST_JSON ||
 		weft_fail(&parser->error, "the JSON is nested more than %d deep", DEEPEST_JSON));
@@ -300,34 +338,30 @@ static inline bool begin(struct weft_chrome_parser *parser, bool is_list)
 
 static bool end_in_argument_list(struct weft_chrome_parser *parser, bool is_list)
 {
-	GString *text = parser->event.text;
+	GString *text = parser->event->text;
 	uint32_t offset = parser->argument_list_offset;
 
 	weft_encode_literal(text, is_list ? "]" : "}");
 	if (parser->depth > parser->argument_list_depth)
 		return true;
 	parser->mode = WEFT_CHROME_IN_ARGS;
-	*weft_encode_room(text, 1) = '\0';
+	*weft_chrome_room(text, 1) = '\0';
 	return add_argument(parser, (struct weft_chrome_value){offset, text->len - 1 - offset,
 							       WEFT_CHROME_COMPOUND});
 }
 
 static inline bool end(struct weft_chrome_parser *parser, bool is_list)
 {
-	const struct weft_chrome_listener *listener = &parser->listener;
-
 	parser->depth--;
 	switch (parser->mode) {
 	case WEFT_CHROME_IN_EVENT:
 		parser->mode = WEFT_CHROME_IN_LIST;
-		parser->advanced = true;
-		return within_limit(parser) &&
-		       (parser->in_definitions ? listener->definition : listener->event)(
-			       listener->context, &parser->event, &parser->error);
+		parser->event_end = position(parser);
+		return within_limit(parser) && weft_chrome_parser_give(parser, parser->event);
 	case WEFT_CHROME_IN_ARGUMENT_LIST:
 		return end_in_argument_list(parser, is_list);
 	case WEFT_CHROME_IN_ARGS:
-		parser->prefixes->len--;
+		parser->prefixes->len -= sizeof(gsize);
 		G_GNUC_FALLTHROUGH;
 	case WEFT_CHROME_IN_FIELD:
 		if (parser->depth == parser->list_depth + 1)
@@ -335,7 +369,7 @@ static inline bool end(struct weft_chrome_parser *parser, bool is_list)
 		return true;
 	default:
 		parser->mode = WEFT_CHROME_OUTSIDE;
-		return true;
+		return !parser->is_partial;
 	}
 }
 

@@ -1,9 +1,22 @@
 #include "formats/chrome/scanner.h"
 
+#include "formats/chrome/feeder.h"
+#include "formats/chrome/stretch.h"
+
 #include <string.h>
 
 enum {
-	PIECE = 128 * 1024
+	PIECE = 128 * 1024,
+	AHEAD = 12, /* stretches */
+};
+
+struct scan {
+	struct weft_input *input;
+	struct weft_chrome_parser *parser;
+	struct weft_chrome_stretch ring[AHEAD];
+	uint64_t read, parsed; /* stretches */
+	bool is_all_read;
+	uint64_t stalled; /* bytes since the last whole event or value */
 };
 
 static const char *skip_blanks(const char *text)
@@ -30,33 +43,6 @@ bool weft_chrome_recognise(const struct weft_input *input)
 	/* The final NUL counts too, for a file that was cut there. */
 	return (*first == '{' && strchr("\"}", *second)) ||
 	       (*first == '[' && strchr("{[]\"-0123456789", *second));
-}
-
-static void begin_json(struct weft_chrome_parser *parser)
-{
-	g_clear_pointer(&parser->handle, yajl_free);
-	parser->handle = yajl_alloc(&weft_chrome_callbacks, NULL, parser);
-	yajl_config(parser->handle, yajl_allow_comments, 1);
-	/* The builder mends what is not UTF-8. */
-	yajl_config(parser->handle, yajl_dont_validate_strings, 1);
-}
-
-/* Gets past a bracket that yajl has refused, if that closes the events or the whole file after a
- * comma. yajl cannot go on after an error, so a new one is led to the same place. */
-static bool pass_final_comma(struct weft_chrome_parser *parser, char bracket)
-{
-	bool ends_list = bracket == ']' && parser->mode == WEFT_CHROME_IN_LIST;
-	bool ends_file =
-		bracket == '}' && parser->mode == WEFT_CHROME_OUTSIDE && parser->depth == 1;
-	const char *lead = ends_list && parser->list_depth > 1 ? "{\"\":[]" : "{}";
-
-	if (!ends_list && !ends_file)
-		return false;
-	parser->mode = WEFT_CHROME_OUTSIDE;
-	parser->depth = 0;
-	begin_json(parser);
-	yajl_parse(parser->handle, (const unsigned char *)lead, strlen(lead));
-	return true;
 }
 
 /* Lines are counted only now, which keeps that out of the way of sound files. */
@@ -90,53 +76,63 @@ static bool fail_in_syntax(struct weft_input *input, const struct weft_chrome_pa
 	return fail_at(input, offset, g_strchomp(cause), error);
 }
 
-static bool parse_piece(struct weft_input *input, struct weft_chrome_parser *parser, GError **error)
+static bool read_stretch(struct scan *scan, GError **error)
 {
-	while (yajl_parse(parser->handle, parser->piece, parser->piece_size) != yajl_status_ok) {
-		size_t used = MIN(yajl_get_bytes_consumed(parser->handle), parser->piece_size);
+	struct weft_chrome_stretch *stretch = &scan->ring[scan->read % AHEAD];
+	/* yajl reads a split token again from its start, so stretches grow with it. */
+	size_t size = CLAMP(scan->stalled / 2, PIECE, WEFT_CHROME_LONGEST_VALUE / 16);
+	GString *bytes =
+		weft_chrome_stretch_begin(stretch, &scan->ring[(scan->read + AHEAD - 1) % AHEAD]);
+	int64_t count = weft_input_read(scan->input, weft_chrome_room(bytes, size), size, error);
 
-		parser->piece_offset += used;
-		if (parser->error)
-			return fail_at(input,
-				       parser->mode == WEFT_CHROME_OUTSIDE ? parser->piece_offset
-									   : parser->event_offset,
-				       parser->error->message, error);
-		if (used == 0 || !pass_final_comma(parser, (char)parser->piece[used - 1]))
-			return fail_in_syntax(input, parser, parser->piece_offset, error);
-		parser->piece += used;
-		parser->piece_size -= used;
-	}
-	parser->piece_offset += parser->piece_size;
+	if (count < 0)
+		return false;
+	scan->read++;
+	bytes->len -= size - count;
+	scan->is_all_read = (size_t)count < size;
+	weft_chrome_stretch_end(stretch, scan->is_all_read);
 	return true;
+}
+
+static bool parse_stretch(struct scan *scan, GError **error)
+{
+	struct weft_chrome_stretch *stretch = &scan->ring[scan->parsed++ % AHEAD];
+	struct weft_chrome_parser *parser = scan->parser;
+
+	parser->advanced = false;
+	if (!weft_chrome_stretch_parse(stretch, parser))
+		return parser->error
+			       ? fail_at(scan->input,
+					 parser->mode == WEFT_CHROME_OUTSIDE
+						 ? parser->piece_offset
+						 : parser->event->offset,
+					 parser->error->message, error)
+			       : fail_in_syntax(scan->input, parser, parser->piece_offset, error);
+	scan->stalled = parser->advanced ? 0 : scan->stalled + stretch->size;
+	if (scan->stalled <= WEFT_CHROME_LONGEST_VALUE)
+		return true;
+
+	g_autofree char *cause = g_strdup_printf("an event or a value is longer than %d MiB",
+						 WEFT_CHROME_LONGEST_VALUE >> 20);
+
+	return fail_at(scan->input, parser->piece_offset - scan->stalled, cause, error);
 }
 
 static bool parse_file(struct weft_input *input, struct weft_chrome_parser *parser, GError **error)
 {
-	g_autoptr(GByteArray) piece = g_byte_array_new();
-	uint64_t stalled = 0; /* bytes since the last whole event or value */
+	struct scan scan = {.input = input, .parser = parser};
+	char mark[4];
+	bool done = weft_input_read(input, mark, weft_mark_size(input->head), error) >= 0;
 
-	for (size_t skipped = parser->piece_offset = weft_mark_size(input->head);; skipped = 0) {
-		/* yajl reads a split token again from its start, so pieces grow with it. */
-		size_t size = CLAMP(stalled / 2, PIECE, WEFT_CHROME_LONGEST_VALUE / 8);
-		int64_t count = weft_input_read(input, g_byte_array_set_size(piece, size)->data,
-						size, error);
-
-		if (count <= (int64_t)skipped)
-			return count >= 0;
-		parser->piece = piece->data + skipped;
-		parser->piece_size = count - skipped;
-		parser->advanced = false;
-		if (!parse_piece(input, parser, error))
-			return false;
-		stalled = parser->advanced ? 0 : stalled + count;
-		if (stalled > WEFT_CHROME_LONGEST_VALUE) {
-			g_autofree char *cause =
-				g_strdup_printf("an event or a value is longer than %d MiB",
-						WEFT_CHROME_LONGEST_VALUE >> 20);
-
-			return fail_at(input, parser->piece_offset - stalled, cause, error);
-		}
-	}
+	/* The first stretch follows this empty one. */
+	scan.ring[AHEAD - 1].offset = parser->piece_offset = weft_mark_size(input->head);
+	while (done && !(scan.is_all_read && scan.parsed == scan.read))
+		done = !scan.is_all_read && scan.read - scan.parsed < AHEAD
+			       ? read_stretch(&scan, error)
+			       : parse_stretch(&scan, error);
+	for (size_t i = 0; i < AHEAD; i++)
+		weft_chrome_stretch_clear(&scan.ring[i]);
+	return done;
 }
 
 bool weft_chrome_scan(struct weft_input *input, struct weft_chrome_listener listener,
@@ -144,7 +140,7 @@ bool weft_chrome_scan(struct weft_input *input, struct weft_chrome_listener list
 {
 	struct weft_chrome_parser *parser = weft_chrome_parser_new(listener);
 
-	begin_json(parser);
+	weft_chrome_feeder_begin(parser);
 
 	bool done = parse_file(input, parser, error);
 

@@ -1,5 +1,4 @@
-/* Feeds a file to the parser, and knows what the format forgives: a comma after the last event, and
- * a list that is never closed. */
+/* Reads a file in stretches, and has them parsed. */
 #pragma once
 
 #include "formats/chrome/parser.h"
