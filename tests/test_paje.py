@@ -239,6 +239,14 @@ def test_sizes_and_tags(lines, size, tag):
     assert rows(path, "messages", "bytes tag") == [(size, tag)]
 
 
+def test_a_copy_keeps_sizes_and_tags_beside_attributes_of_those_names():
+    path = paje_file("task 1 S a x NA 1.5\nsized 1 L 0 m a k 400 7\nend 2 L 0 m b k",
+                     task=SHAPES["set"] + " Size Tag", sized=SHAPES["start"] + " Size Tag")
+    weft("convert", path, "copy.paje")
+    assert rows("copy.paje", "messages", "bytes tag") == [(400, 7)]
+    assert rows("copy.paje", "spans", "attributes") == [({"Size": "NA", "Tag": 1.5},)]
+
+
 def test_extra_fields_become_attributes():
     path = paje_file("""task 1 S a gemm 3686400 1.50 12e5 007 ff 2e3 ""
         called 2 S a inner solver.c 12

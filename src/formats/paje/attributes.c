@@ -80,7 +80,11 @@ uint32_t weft_paje_decode_extras(struct paje_reader *reader, struct paje_half *h
 		union weft_value value = {0};
 
 		if (!extra->is_looked_up) {
-			extra->stated = g_hash_table_lookup(reader->stated_keys, extra->name);
+			/* A message's size and tag are not the attributes of states of that name.
+			 */
+			if (!half || (extra->meaning != PAJE_SIZE && extra->meaning != PAJE_TAG))
+				extra->stated =
+					g_hash_table_lookup(reader->stated_keys, extra->name);
 			extra->is_looked_up = true;
 		}
 		if (word->length == 0)
