@@ -95,6 +95,34 @@ def test_gzipped_files_and_records_in_any_order():
                             encode=lambda text: gzip.compress(text.encode()))) == clean
 
 
+def test_decimal_times_and_values_as_power_meters_write_them():
+    opened = trace("#Paraver (01/02/2026 at 10:00):2.500000_ms:1(1):1:1:(1:1)\n"
+                   "2:0:1:1:1:1.000001:9:-0.250000\n2:0:1:1:1:0.000000:9:87.125000\n"
+                   "1:0:1:1:1:0.29:2.5:1.0\n3:0:1:1:1:0.1:0.2:0:1:1:1:0.3:0.4:8:0\n", row=None)
+    assert columns(opened, "counters", "time_ns value") == ["0 87.125", "1000001 -0.25"]
+    assert columns(opened, "spans", "name start_ns end_ns") == ["Running 290000 2500000"]
+    assert columns(opened, "messages", "send_ns receive_ns") == ["100000 400000"]
+    assert opened.info()["complete"]
+
+
+def test_a_state_without_an_end_lasts_until_the_next():
+    opened = trace(HEADER + "1:1:1:1:1:0:-1:1\n1:1:1:1:1:40:-1:10\n2:1:1:1:1:100:5:5\n")
+    weft("check", opened.path)
+    assert columns(opened, "spans", "name start_ns end_ns") == ["Running 0 40", "Sending 40 100"]
+
+
+def test_named_values_last_until_the_next_of_their_type():
+    events = ["1:0:13:0", "1:10:13:1:7:2", "2:15:13:1", "1:30:13:2", "1:50:13:0:9:4", "2:100:13:0"]
+    opened = trace("#Paraver (19/01/38 at 03:14):00000000000000000100_ns:0:1:1(2:1)\n" +
+                   "".join(f"2:0:1:1:{event}\n" for event in events),
+                   "EVENT_TYPE\n0 13 Runtime\n0 7 Task\nVALUES\n1 wait\n2 run\n", None)
+    weft("check", opened.path)
+    assert columns(opened, "spans", "thread track name start_ns end_ns") == [
+        "0 Runtime Runtime: run 30 50", "0 Runtime Runtime: wait 10 30", "0 Task Task: run 10 100",
+        "1 Runtime Runtime: wait 15 100"]
+    assert columns(opened, "counters", "name value") == ["type 9 4"]
+
+
 def test_without_a_pcf_names_are_numbers():
     opened = trace(pcf=None, row=None)
     assert opened.calls()["state 1"] == 2 and opened.calls()["MPI call 3"] == 1
@@ -115,7 +143,9 @@ def test_a_file_cut_anywhere_gives_what_it_holds():
     (HEADER + "1:1:1:2:1:0:5:1\n", 2, "no such thread"),
     (HEADER + "\n1:1:1:1:1:9:5:1\n", 3, "ends before it starts"),
     (HEADER + "2:1:1:1:1:0:5\n", 2, "wrong number of fields"),
-    (HEADER + "1:1:1:1:1:0:1.5:1\n", 2, "whole numbers"),
+    (HEADER + "1:1:1:1:1:0:1.5:x\n", 2, "not a record of numbers"),
+    (HEADER + "1:1:1:1:1:0:5:1.5\n", 2, "may have fractions"),
+    (HEADER + "1:1:1:1:1:-0.5:5:1\n", 2, "negative"),
     (PRV.replace("\n", "\r"), 1, "CR alone"),
     (HEADER + "7:1\n", 2, "kind of record"),
     (HEADER + "1:1:1:1:1:0:9000000000000000000:1\n", 2, "too large"),

@@ -153,6 +153,22 @@ static void take_call(struct record *record, struct weft_prv_type *type, int64_t
 	record->span = open.number;
 }
 
+static void take_phase(const struct record *record, struct weft_prv_type *type, int64_t value)
+{
+	struct weft_prv_meanings *meanings = &record->calls->meanings;
+	struct weft_track_writer *track = g_hash_table_lookup(record->thread->phases, type);
+
+	if (track && track->depth > 0)
+		weft_track_leave(track, record->time, 0);
+	if (value == 0)
+		return;
+	if (!track) {
+		track = weft_prv_track_new(meanings->builder, record->thread, type->name);
+		g_hash_table_insert(record->thread->phases, type, track);
+	}
+	weft_track_enter(track, record->time, weft_prv_value_of(meanings, type, value)->place);
+}
+
 static void take_other(struct record *record, struct weft_prv_type *type, int64_t value)
 {
 	struct weft_prv_meanings *meanings = &record->calls->meanings;
@@ -163,7 +179,7 @@ static void take_other(struct record *record, struct weft_prv_type *type, int64_
 
 	if (type->role == WEFT_PRV_COUNTER || (!label && record->span == WEFT_NO_SPAN))
 		*weft_stream_add(&thread->samples, struct weft_sample) = (struct weft_sample){
-			record->time, {value}, weft_prv_key_of(meanings, type, false)};
+			record->time, {value}, weft_prv_key_of(meanings, type, WEFT_VALUE_INTEGER)};
 	else if (record->span == WEFT_NO_SPAN)
 		*weft_stream_add(&thread->events, struct weft_event) = (struct weft_event){
 			record->time, weft_prv_value_of(meanings, type, value)->place};
@@ -172,7 +188,8 @@ static void take_other(struct record *record, struct weft_prv_type *type, int64_
 			(struct weft_attribute){
 				record->span,
 				{label ? weft_builder_text(meanings->builder, label) : value},
-				weft_prv_key_of(meanings, type, label)};
+				weft_prv_key_of(meanings, type,
+						label ? WEFT_VALUE_TEXT : WEFT_VALUE_INTEGER)};
 }
 
 static bool is_call(const struct weft_prv_type *type)
@@ -213,9 +230,24 @@ bool weft_prv_calls_take(struct weft_prv_calls *calls, const struct weft_prv_lay
 		if (is_call(types[i]))
 			take_call(&record, types[i], pairs[2 * i + 1]);
 	for (size_t i = 0; i < count; i++)
-		if (!is_call(types[i]) && !is_spent(&record, types[i]))
+		if (types[i]->role == WEFT_PRV_PHASE)
+			take_phase(&record, types[i], pairs[2 * i + 1]);
+		else if (!is_call(types[i]) && !is_spent(&record, types[i]))
 			take_other(&record, types[i], pairs[2 * i + 1]);
 	return thread->open_calls->len <= WEFT_DEEPEST_NESTING;
+}
+
+void weft_prv_reals_take(struct weft_prv_calls *calls, struct weft_prv_thread *thread, int64_t time,
+			 const int64_t *pairs, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		struct weft_prv_type *type = weft_prv_type_of(&calls->meanings, pairs[2 * i]);
+
+		*weft_stream_add(&thread->samples, struct weft_sample) = (struct weft_sample){
+			time,
+			{pairs[2 * i + 1]},
+			weft_prv_key_of(&calls->meanings, type, WEFT_VALUE_REAL)};
+	}
 }
 
 const struct weft_prv_recent_call *weft_prv_call_at(const struct weft_prv_thread *thread,

@@ -1,4 +1,4 @@
-/* Turns a thread's events into calls, instants and counter samples. */
+/* Turns a thread's events into calls, phases, instants and counter samples. */
 #pragma once
 
 #include "formats/paraver/layout.h"
@@ -32,6 +32,10 @@ struct weft_prv_calls {
 bool weft_prv_calls_take(struct weft_prv_calls *calls, const struct weft_prv_layout *layout,
 			 struct weft_prv_thread *thread, int64_t time, const int64_t *pairs,
 			 size_t count);
+
+/* Takes pairs whose values are the bits of doubles, as counter samples. */
+void weft_prv_reals_take(struct weft_prv_calls *calls, struct weft_prv_thread *thread, int64_t time,
+			 const int64_t *pairs, size_t count);
 
 /* Takes a record of kind 4, by which old traces describe the collective that has just begun. Its
  * fields are the communicator and the bytes sent and received. False if none has begun. */

@@ -32,14 +32,23 @@ void weft_prv_layout_init(struct weft_prv_layout *layout, struct weft_builder *b
 		.threads = g_ptr_array_new_with_free_func(g_free)};
 }
 
-void weft_prv_layout_clear(struct weft_prv_layout *layout)
+static void close_track(G_GNUC_UNUSED void *type, void *track, void *end)
+{
+	weft_track_writer_close(track, *(const int64_t *)end);
+	g_free(track);
+}
+
+void weft_prv_layout_clear(struct weft_prv_layout *layout, int64_t end)
 {
 	for (guint i = 0; i < layout->threads->len; i++) {
 		struct weft_prv_thread *thread = g_ptr_array_index(layout->threads, i);
 
 		if (layout->has_calls)
 			weft_track_writer_close(&thread->calls, 0);
-		weft_track_writer_close(&thread->states, 0);
+		if (thread->states)
+			close_track(NULL, thread->states, &end);
+		g_hash_table_foreach(thread->phases, close_track, &end);
+		g_hash_table_unref(thread->phases);
 		weft_stream_close(&thread->events);
 		weft_stream_close(&thread->samples);
 		weft_stream_close(&thread->attributes);
@@ -112,7 +121,7 @@ static bool take_task(struct header *header, GArray *tasks)
 	return true;
 }
 
-/* TASKS(THREADS:NODE,...)[,COMMUNICATORS] */
+/* TASKS[:](THREADS:NODE,...)[,COMMUNICATORS] */
 static bool take_application(struct header *header)
 {
 	GArray *tasks = g_array_new(FALSE, FALSE, sizeof(struct weft_prv_task));
@@ -122,6 +131,7 @@ static bool take_application(struct header *header)
 	g_ptr_array_add(header->layout->applications, tasks);
 	if (!weft_prv_take(&header->next, ':') || !weft_prv_take_number(&header->next, &count))
 		return false;
+	weft_prv_take(&header->next, ':');
 	while (tasks->len < count)
 		if (!weft_prv_take(&header->next, tasks->len ? ',' : '(') ||
 		    !take_task(header, tasks))
@@ -140,6 +150,9 @@ static bool take_end(struct header *header, int64_t unit_ns)
 	if (!weft_prv_take(&header->next, ':') ||
 	    !weft_prv_take_number(&header->next, &layout->end))
 		return false;
+
+	double fraction = weft_prv_take_fraction(&header->next);
+
 	for (int64_t i = 0, ns = 1; i < (int64_t)G_N_ELEMENTS(units); i++, ns *= 1000) {
 		if (!layout->names_unit && g_str_has_prefix(header->next, units[i])) {
 			header->next += strlen(units[i]);
@@ -147,8 +160,7 @@ static bool take_end(struct header *header, int64_t unit_ns)
 			layout->names_unit = true;
 		}
 	}
-	return !__builtin_mul_overflow(layout->end, layout->unit_ns, &layout->end) &&
-	       layout->end >= 0 && layout->end <= WEFT_FURTHEST_TIME;
+	return weft_prv_scale(&layout->end, fraction, layout->unit_ns);
 }
 
 /* #Paraver (DATE):END[_ns]:NODES[(CPUS,...)]:APPLICATIONS:APPLICATION:... */
@@ -213,15 +225,22 @@ const char *weft_prv_layout_take_communicator(struct weft_prv_layout *layout, co
 	return NULL;
 }
 
-static struct weft_track_writer open_track(struct weft_prv_layout *layout, uint32_t location,
+static struct weft_track_writer open_track(struct weft_builder *builder, uint32_t location,
 					   const char *name)
 {
 	return weft_track_writer_open(
-		layout->builder,
-		weft_builder_add(
-			layout->builder, WEFT_TRACKS,
-			&(struct weft_track){.location = location,
-					     .name = weft_builder_text(layout->builder, name)}));
+		builder,
+		weft_builder_add(builder, WEFT_TRACKS,
+				 &(struct weft_track){.location = location,
+						      .name = weft_builder_text(builder, name)}));
+}
+
+struct weft_track_writer *weft_prv_track_new(struct weft_builder *builder,
+					     const struct weft_prv_thread *thread, const char *name)
+{
+	struct weft_track_writer track = open_track(builder, thread->location, name);
+
+	return g_memdup2(&track, sizeof track);
 }
 
 static struct weft_prv_thread *add_thread(struct weft_prv_layout *layout,
@@ -241,8 +260,8 @@ static struct weft_prv_thread *add_thread(struct weft_prv_layout *layout,
 							       .thread = number},
 					"thread", name);
 	if (layout->has_calls)
-		thread->calls = open_track(layout, thread->location, "calls");
-	thread->states = open_track(layout, thread->location, "states");
+		thread->calls = open_track(layout->builder, thread->location, "calls");
+	thread->phases = g_hash_table_new(NULL, NULL);
 	thread->events = weft_stream_open(output, WEFT_EVENTS, thread->location);
 	thread->samples = weft_stream_open(output, WEFT_SAMPLES, thread->location);
 	thread->attributes = weft_stream_open(output, WEFT_SPAN_ATTRIBUTES, thread->calls.index);

@@ -9,8 +9,9 @@ struct weft_prv_thread {
 	uint32_t location;
 	struct weft_prv_task *task;
 
-	/* The first is open only in a trace with calls. */
-	struct weft_track_writer calls, states;
+	struct weft_track_writer calls;   /* open only in a trace with calls */
+	struct weft_track_writer *states; /* NULL until needed */
+	GHashTable *phases;               /* such tracks, by weft_prv_type */
 	struct weft_stream events, samples, attributes;
 	GArray *open_calls, *recent_calls; /* see calls.h */
 };
@@ -41,8 +42,13 @@ struct weft_prv_layout {
 void weft_prv_layout_init(struct weft_prv_layout *layout, struct weft_builder *builder,
 			  const struct weft_prv_labels *labels, bool has_calls);
 
-/* Closes the threads' writers. Their calls must have ended. */
-void weft_prv_layout_clear(struct weft_prv_layout *layout);
+/* Closes the threads' writers. Their calls must have ended; other spans last until `end`. */
+void weft_prv_layout_clear(struct weft_prv_layout *layout, int64_t end);
+
+/* For the thread's `states` or `phases`, which then own it. */
+struct weft_track_writer *weft_prv_track_new(struct weft_builder *builder,
+					     const struct weft_prv_thread *thread,
+					     const char *name);
 
 /* Each returns what is wrong with its line, or NULL. `unit_ns` is 0 unless the user gave one. */
 const char *weft_prv_layout_take_header(struct weft_prv_layout *layout, const char *line,

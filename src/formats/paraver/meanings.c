@@ -24,9 +24,12 @@ static void free_value(void *pointer)
 	g_free(value);
 }
 
-static void free_type(void *type)
+static void free_type(void *pointer)
 {
-	g_hash_table_unref(((struct weft_prv_type *)type)->values);
+	struct weft_prv_type *type = pointer;
+
+	g_hash_table_unref(type->values);
+	g_free(type->name);
 	g_free(type);
 }
 
@@ -78,6 +81,13 @@ uint32_t weft_prv_state_place(struct weft_prv_meanings *meanings, int64_t state)
 	return index;
 }
 
+/* Extrae's samples and notes on itself, the source lines of functions, and callers. */
+static bool is_remark(int64_t type)
+{
+	return (type >= 30000000 && type < 50000000) || (type >= 60000100 && type < 60000200) ||
+	       (type >= 70000000 && type < 90000000);
+}
+
 static enum weft_prv_role role_of(const struct weft_prv_labels *labels, int64_t type)
 {
 	GHashTable *values = g_hash_table_lookup(labels->values, WEFT_PRV_KEY(type));
@@ -91,7 +101,9 @@ static enum weft_prv_role role_of(const struct weft_prv_labels *labels, int64_t 
 		return WEFT_PRV_FUNCTION;
 	if (type == CALLER_TYPE || type == CALLER_LINE_TYPE)
 		return type == CALLER_TYPE ? WEFT_PRV_CALLER : WEFT_PRV_CALLER_LINE;
-	return values && g_hash_table_size(values) > 0 ? WEFT_PRV_NAMED : WEFT_PRV_COUNTER;
+	if (!values || g_hash_table_size(values) == 0)
+		return WEFT_PRV_COUNTER;
+	return is_remark(type) ? WEFT_PRV_REMARK : WEFT_PRV_PHASE;
 }
 
 struct weft_prv_type *weft_prv_type_of(struct weft_prv_meanings *meanings, int64_t number)
@@ -100,20 +112,17 @@ struct weft_prv_type *weft_prv_type_of(struct weft_prv_meanings *meanings, int64
 
 	if (G_UNLIKELY(!type)) {
 		type = g_new(struct weft_prv_type, 1);
-		*type = (struct weft_prv_type){number,
-					       role_of(meanings->labels, number),
-					       {WEFT_NONE, WEFT_NONE},
-					       g_hash_table_new_full(NULL, NULL, NULL, free_value)};
+		*type = (struct weft_prv_type){
+			number,
+			role_of(meanings->labels, number),
+			label_or_number(
+				g_hash_table_lookup(meanings->labels->types, WEFT_PRV_KEY(number)),
+				"type", number),
+			{0},
+			g_hash_table_new_full(NULL, NULL, NULL, free_value)};
 		g_hash_table_insert(meanings->types, WEFT_PRV_KEY(number), type);
 	}
 	return type;
-}
-
-static char *name_type(const struct weft_prv_meanings *meanings, const struct weft_prv_type *type)
-{
-	return label_or_number(
-		g_hash_table_lookup(meanings->labels->types, WEFT_PRV_KEY(type->number)), "type",
-		type->number);
 }
 
 static struct weft_prv_value describe_value(struct weft_prv_meanings *meanings,
@@ -121,7 +130,6 @@ static struct weft_prv_value describe_value(struct weft_prv_meanings *meanings,
 {
 	bool is_mpi = type->role == WEFT_PRV_MPI_CALL,
 	     is_call = is_mpi || type->role == WEFT_PRV_FUNCTION;
-	g_autofree char *type_name = name_type(meanings, type);
 	g_autofree char *label =
 		label_or_number(weft_prv_value_label(meanings->labels, type->number, number),
 				is_mpi    ? "MPI call"
@@ -129,8 +137,8 @@ static struct weft_prv_value describe_value(struct weft_prv_meanings *meanings,
 					  : "value",
 				number);
 	g_autofree char *name =
-		is_call ? g_strdup(label) : g_strconcat(type_name, ": ", label, NULL);
-	struct weft_place place = {add_region(meanings->builder, name, type_name,
+		is_call ? g_strdup(label) : g_strconcat(type->name, ": ", label, NULL);
+	struct weft_place place = {add_region(meanings->builder, name, type->name,
 					      is_mpi ? WEFT_PARADIGM_MPI : WEFT_PARADIGM_USER,
 					      WEFT_NONE),
 				   WEFT_NONE};
@@ -155,18 +163,16 @@ struct weft_prv_value *weft_prv_value_of(struct weft_prv_meanings *meanings,
 }
 
 uint32_t weft_prv_key_of(struct weft_prv_meanings *meanings, struct weft_prv_type *type,
-			 bool is_text)
+			 enum weft_value_type value_type)
 {
-	if (G_UNLIKELY(type->keys[is_text] == WEFT_NONE)) {
-		g_autofree char *name = name_type(meanings, type);
-
-		type->keys[is_text] = weft_builder_intern(
-			meanings->builder, WEFT_KEYS,
-			&(struct weft_key){weft_builder_text(meanings->builder, name), 0,
-					   is_text ? WEFT_VALUE_TEXT : WEFT_VALUE_INTEGER,
-					   WEFT_NONE});
-	}
-	return type->keys[is_text];
+	if (G_UNLIKELY(!type->keys[value_type]))
+		type->keys[value_type] =
+			1 +
+			weft_builder_intern(
+				meanings->builder, WEFT_KEYS,
+				&(struct weft_key){weft_builder_text(meanings->builder, type->name),
+						   0, value_type, WEFT_NONE});
+	return type->keys[value_type] - 1;
 }
 
 /* A line's label is like "12 (solver.c)" or "12 (solver.c, app)". */

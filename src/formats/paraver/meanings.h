@@ -6,7 +6,8 @@
 
 enum weft_prv_role {
 	WEFT_PRV_COUNTER,  /* a type whose values have no names */
-	WEFT_PRV_NAMED,    /* one whose values have */
+	WEFT_PRV_PHASE,    /* one whose values have; each lasts until the next, and 0 is none */
+	WEFT_PRV_REMARK,   /* likewise, but they tell of a moment or of a call */
 	WEFT_PRV_MPI_CALL, /* 0 ends the call; any other value takes its place */
 	WEFT_PRV_FUNCTION, /* 0 ends the innermost; any other value begins one inside it */
 	/* These come with the start of an MPI call. */
@@ -22,8 +23,9 @@ enum weft_prv_role {
 struct weft_prv_type {
 	int64_t number;
 	enum weft_prv_role role;
-	uint32_t keys[2];   /* for its values as numbers and as texts; WEFT_NONE until needed */
-	GHashTable *values; /* weft_prv_values by number */
+	char *name;
+	uint32_t keys[WEFT_VALUE_TYPES]; /* plus 1; 0 until needed */
+	GHashTable *values;              /* weft_prv_values by number */
 };
 
 struct weft_prv_value {
@@ -48,7 +50,7 @@ struct weft_prv_type *weft_prv_type_of(struct weft_prv_meanings *meanings, int64
 struct weft_prv_value *weft_prv_value_of(struct weft_prv_meanings *meanings,
 					 struct weft_prv_type *type, int64_t number);
 uint32_t weft_prv_key_of(struct weft_prv_meanings *meanings, struct weft_prv_type *type,
-			 bool is_text);
+			 enum weft_value_type value_type);
 
 /* The place of a call, given the values of WEFT_PRV_CALLER and WEFT_PRV_CALLER_LINE. */
 uint32_t weft_prv_place_of(struct weft_prv_meanings *meanings, struct weft_prv_value *call,

@@ -15,6 +15,7 @@ enum kind {
 	EVENT,
 	MESSAGE,
 	OLD_COLLECTIVE,
+	REALS, /* not in files: an event whose values have decimal points */
 };
 
 /* A record's fields. A thread is three of them: application, task and thread. */
@@ -28,12 +29,24 @@ enum {
 	FIRST_PAIR = TIME + 1,
 	OLD_COLLECTIVE_FIELDS = FIRST_PAIR + 5,
 
+	LEFT = TIME + 1, /* the physical send */
 	RECEIVER = 8,
 	ASKED = 11,
 	ARRIVED,
 	BYTES,
 	TAG,
 	MESSAGE_FIELDS,
+};
+
+/* As the end of a state: it lasts until the next. */
+enum {
+	OPEN_END = -1
+};
+
+/* A field that has a decimal point. */
+struct decimal {
+	size_t index;
+	double fraction, value;
 };
 
 /* What a pass has found that the next must allow for. */
@@ -48,7 +61,7 @@ struct reader {
 	struct weft_prv_layout layout;
 	struct weft_prv_calls calls;
 	struct weft_sorter *sorter; /* or NULL */
-	GArray *fields;
+	GArray *fields, *decimals;
 	int64_t now;     /* of the latest state or event taken */
 	int64_t reached; /* the latest time in any record */
 	int64_t skipped, overlaps;
@@ -63,30 +76,51 @@ static bool recognise(const struct weft_input *input)
 }
 
 /* Returns their number, or 0 if the text is not numbers with colons between them. */
-static size_t parse_fields(const char *text, size_t length, GArray *fields)
+static size_t parse_fields(const char *text, size_t length, GArray *fields, GArray *decimals)
 {
 	size_t count = 0;
 
 	/* A field and its colon take two characters at least. */
 	if (fields->len <= length / 2)
 		g_array_set_size(fields, length / 2 + 1);
+	decimals->len = 0;
 	do {
+		const char *start = text;
+
 		if (!weft_prv_take_number(&text, &g_array_index(fields, int64_t, count++)))
 			return 0;
+
+		double fraction = weft_prv_take_fraction(&text);
+
+		if (G_UNLIKELY(fraction >= 0))
+			g_array_append_vals(
+				decimals,
+				&(struct decimal){count - 1, fraction, g_ascii_strtod(start, NULL)},
+				1);
 	} while (weft_prv_take(&text, ':') && *weft_prv_skip_blanks(text));
 	return *weft_prv_skip_blanks(text) ? 0 : count;
 }
 
 static void take_state(struct reader *reader, struct weft_prv_thread *thread, const int64_t *fields)
 {
-	int64_t start = MAX(fields[TIME], thread->states.track.end);
+	if (!thread->states)
+		thread->states = weft_prv_track_new(reader->import->builder, thread, "states");
+
+	struct weft_track_writer *states = thread->states;
+
+	if (states->depth > 0)
+		weft_track_leave(states, MAX(fields[TIME], states->open[0].span.start), 0);
+
+	int64_t start = MAX(fields[TIME], states->track.end);
+	bool is_open = fields[STATE_END] == OPEN_END;
 
 	reader->overlaps += start > fields[TIME];
-	if (fields[STATE_END] < start)
+	if (!is_open && fields[STATE_END] < start)
 		return;
-	weft_track_enter(&thread->states, start,
+	weft_track_enter(states, start,
 			 weft_prv_state_place(&reader->calls.meanings, fields[STATE_VALUE]));
-	weft_track_leave(&thread->states, fields[STATE_END], 0);
+	if (!is_open)
+		weft_track_leave(states, fields[STATE_END], 0);
 }
 
 static const char *take_record(struct reader *reader, const int64_t *fields, size_t count)
@@ -114,11 +148,51 @@ static const char *take_record(struct reader *reader, const int64_t *fields, siz
 	else if (fields[KIND] == OLD_COLLECTIVE)
 		reader->skipped += !weft_prv_calls_announce(&reader->calls, thread, fields[TIME],
 							    &fields[TIME + 1]);
+	else if (fields[KIND] == REALS)
+		weft_prv_reals_take(&reader->calls, thread, fields[TIME], &fields[FIRST_PAIR],
+				    (count - FIRST_PAIR) / 2);
 	else if (!weft_prv_calls_take(&reader->calls, &reader->layout, thread, fields[TIME],
 				      &fields[FIRST_PAIR], (count - FIRST_PAIR) / 2))
 		return "calls nest too deeply";
 	if (reader->calls.met_call)
 		reader->again = reader->needs.calls = true;
+	return NULL;
+}
+
+/* Removes the field from the decimals. A negative fraction, as in -0.5, is made out of range. */
+static double take_fraction(GArray *decimals, int64_t *fields, size_t index)
+{
+	for (guint i = 0; G_UNLIKELY(i < decimals->len); i++) {
+		struct decimal found = g_array_index(decimals, struct decimal, i);
+
+		if (found.index == index) {
+			g_array_remove_index(decimals, i);
+			fields[index] =
+				found.value < 0 && found.fraction > 0 ? INT64_MIN : fields[index];
+			return found.fraction;
+		}
+	}
+	return 0;
+}
+
+/* For the decimals that are not times. */
+static const char *take_reals(const GArray *decimals, int64_t *fields, size_t count)
+{
+	bool are_values = fields[KIND] == EVENT && decimals->len == (count - FIRST_PAIR) / 2;
+	bool are_whole = true;
+
+	for (guint i = 0; i < decimals->len; i++) {
+		are_values &=
+			g_array_index(decimals, struct decimal, i).index == FIRST_PAIR + 2 * i + 1;
+		are_whole &= g_array_index(decimals, struct decimal, i).fraction == 0;
+	}
+	if (!are_values)
+		return are_whole ? NULL
+				 : "only times, or all the values of an event, may have fractions";
+	fields[KIND] = REALS;
+	for (guint i = 0; i < decimals->len; i++)
+		memcpy(&fields[FIRST_PAIR + 2 * i + 1],
+		       &g_array_index(decimals, struct decimal, i).value, sizeof *fields);
 	return NULL;
 }
 
@@ -139,21 +213,25 @@ static const char *check_record(struct reader *reader, int64_t *fields, size_t c
 				: count < FIRST_PAIR + 2 || count % 2)
 		return "the record has the wrong number of fields";
 	for (const int *index = shapes[kind].times; *index; index++) {
+		double fraction = take_fraction(reader->decimals, fields, *index);
 		int64_t *time = &fields[*index];
 
-		if (__builtin_mul_overflow(*time, reader->layout.unit_ns, time) || *time < 0 ||
-		    *time > WEFT_FURTHEST_TIME)
+		if (kind == STATE && *index == STATE_END && *time == OPEN_END)
+			continue;
+		if (!weft_prv_scale(time, fraction, reader->layout.unit_ns))
 			return "a time is negative, or too large";
 		*latest = MAX(*latest, *time);
 	}
-	if (kind == STATE && fields[STATE_END] < fields[TIME])
+	if (kind == MESSAGE)
+		take_fraction(reader->decimals, fields, LEFT);
+	if (kind == STATE && fields[STATE_END] != OPEN_END && fields[STATE_END] < fields[TIME])
 		return "the state ends before it starts";
 	if (kind == MESSAGE && (fields[BYTES] < 0 || fields[BYTES] > INT64_C(1) << 48))
 		return "the message's size is negative, or too large";
 	if (!weft_prv_thread_at(&reader->layout, &fields[THREAD]) ||
 	    (kind == MESSAGE && !weft_prv_thread_at(&reader->layout, &fields[RECEIVER])))
 		return "the header declares no such thread";
-	return NULL;
+	return reader->decimals->len ? take_reals(reader->decimals, fields, count) : NULL;
 }
 
 static const char *take_line(struct reader *reader, const char *line, size_t length)
@@ -161,11 +239,11 @@ static const char *take_line(struct reader *reader, const char *line, size_t len
 	bool is_communicator = weft_prv_take(&line, 'c') || weft_prv_take(&line, 'C');
 	size_t count = is_communicator && !weft_prv_take(&line, ':')
 			       ? 0
-			       : parse_fields(line, length, reader->fields);
+			       : parse_fields(line, length, reader->fields, reader->decimals);
 	int64_t *fields = (int64_t *)reader->fields->data, latest = reader->reached;
 
 	if (count == 0)
-		return "this is not a record of whole numbers with colons between them";
+		return "this is not a record of numbers with colons between them";
 	if (is_communicator)
 		return weft_prv_layout_take_communicator(&reader->layout, fields, count);
 	if (fields[KIND] < STATE || fields[KIND] > OLD_COLLECTIVE)
@@ -267,6 +345,7 @@ static bool read_once(struct reader *reader, const struct weft_prv_labels *label
 	reader->calls.traffic = weft_prv_traffic_new(builder);
 	reader->calls.types = g_ptr_array_new();
 	reader->fields = g_array_new(FALSE, FALSE, sizeof(int64_t));
+	reader->decimals = g_array_new(FALSE, FALSE, sizeof(struct decimal));
 	reader->sorter = reader->needs.sorting ? weft_sorter_new() : NULL;
 
 	bool done = read_lines(reader, error) && (!reader->sorter || read_sorted(reader, error));
@@ -274,9 +353,10 @@ static bool read_once(struct reader *reader, const struct weft_prv_labels *label
 	finish(reader);
 	weft_prv_traffic_free(reader->calls.traffic);
 	weft_prv_meanings_clear(&reader->calls.meanings);
-	weft_prv_layout_clear(&reader->layout);
+	weft_prv_layout_clear(&reader->layout, reader->reached);
 	g_ptr_array_unref(reader->calls.types);
 	g_array_unref(reader->fields);
+	g_array_unref(reader->decimals);
 	return (!reader->sorter || weft_sorter_close(reader->sorter, done ? error : NULL)) && done;
 }
 

@@ -1,9 +1,9 @@
 /* Takes a line apart. Blanks around the parts do not count. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "formats/kit/format.h"
+
+#include <math.h>
 
 static inline const char *weft_prv_skip_blanks(const char *text)
 {
@@ -20,6 +20,30 @@ static inline bool weft_prv_take(const char **text, char wanted)
 		return false;
 	*text = next + 1;
 	return true;
+}
+
+/* What follows the whole part of a number, as a share of 1; or -1 if no point does. */
+static inline double weft_prv_take_fraction(const char **text)
+{
+	if (G_LIKELY(**text != '.'))
+		return -1;
+
+	double fraction = 0, scale = 1;
+
+	while (g_ascii_isdigit(*++*text))
+		fraction += (**text - '0') * (scale /= 10);
+	return fraction;
+}
+
+/* Gives a time in nanoseconds, to the nearest. False if it is negative, or too large. */
+static inline bool weft_prv_scale(int64_t *time, double fraction, int64_t unit_ns)
+{
+	if (__builtin_mul_overflow(*time, unit_ns, time) || *time < 0 ||
+	    *time >= WEFT_FURTHEST_TIME)
+		return false;
+	if (G_UNLIKELY(fraction > 0))
+		*time += llround(fraction * (double)unit_ns);
+	return *time <= WEFT_FURTHEST_TIME;
 }
 
 /* Any 64 bits, signed or not. */
