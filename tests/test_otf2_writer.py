@@ -1,4 +1,5 @@
 """Writing OTF2: what comes back, what otf2-print makes of it, and what is left on the disk."""
+import fcntl
 import json
 import os
 import re
@@ -131,6 +132,18 @@ def test_a_failure_to_write_leaves_the_earlier_archive(chunks):
                  original, "out.otf2", status=1).stderr
     assert "cannot write out.otf2: File is too large" in errors and errors.count("\n") == 1
     assert files() == before and os.listdir() == names
+
+
+def test_what_a_killed_writer_leaves_goes_with_the_next_write():
+    weft("convert", otf2.Archive().close(), "t.weft")
+    draft = Path("out.otf2.partial-Ab3dE6")
+    (draft / "new" / "out").mkdir(parents=True)
+    with open(draft / "weft.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # as a writer that is still at work does
+        weft("convert", "t.weft", "out.otf2")
+        assert draft.exists()
+    weft("convert", "t.weft", "out.otf2")
+    assert sorted(map(str, Path().glob("*out*"))) == ["out", "out.def", "out.otf2"]
 
 
 def test_a_trace_without_records_or_ranks_can_be_written():

@@ -8,8 +8,12 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define DRAFT WEFT_OTF2_ENDING ".partial-"
+#define LOCK "weft.lock"
 
 /* In the order in which they appear. */
 enum part {
@@ -83,12 +87,52 @@ static bool check_way(const struct weft_otf2_staging *staging, GError **error)
 	return true;
 }
 
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *file,
+			G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk)
+{
+	remove(path);
+	return 0;
+}
+
+static void remove_tree(const char *path)
+{
+	nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+/* A file, since NFS does not share the locks of folders. Returns its descriptor, or -1. */
+static int take_lock(const char *scratch, int flags)
+{
+	g_autofree char *path = g_build_filename(scratch, LOCK, NULL);
+	int fd = open(path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, 0600);
+
+	if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0)
+		return fd;
+	close(fd);
+	return -1;
+}
+
+static void remove_abandoned(const char *home, const char *prefix)
+{
+	g_autoptr(GDir) folder = g_dir_open(home, 0, NULL);
+
+	for (const char *name; folder && (name = g_dir_read_name(folder));) {
+		g_autofree char *path = g_build_filename(home, name, NULL);
+		int lock = g_str_has_prefix(name, prefix) ? take_lock(path, 0) : -1;
+
+		if (lock >= 0) {
+			close(lock);
+			remove_tree(path);
+		}
+	}
+}
+
 bool weft_otf2_staging_open(struct weft_otf2_staging *staging, const char *path, GError **error)
 {
 	char *name = g_path_get_basename(path);
 	bool has_ending = g_str_has_suffix(name, WEFT_OTF2_ENDING);
 
-	*staging = (struct weft_otf2_staging){.name = name, .home = g_path_get_dirname(path)};
+	*staging = (struct weft_otf2_staging){
+		.name = name, .home = g_path_get_dirname(path), .lock = -1};
 	if (has_ending)
 		name[strlen(name) - strlen(WEFT_OTF2_ENDING)] = '\0';
 	if (!has_ending || !name[0] || !strcmp(name, ".") || !strcmp(name, ".."))
@@ -97,10 +141,13 @@ bool weft_otf2_staging_open(struct weft_otf2_staging *staging, const char *path,
 	if (!check_way(staging, error))
 		return false;
 
-	g_autofree char *scratch = g_build_filename(staging->home, ".weft-otf2-XXXXXX", NULL);
+	g_autofree char *prefix = g_strconcat(name, DRAFT, NULL);
+	g_autofree char *scratch = g_strconcat(staging->home, "/", prefix, "XXXXXX", NULL);
 
+	remove_abandoned(staging->home, prefix);
 	if (!g_mkdtemp(scratch))
 		return weft_fail_errno(error, "cannot write %s", path);
+	staging->lock = take_lock(scratch, O_CREAT);
 	staging->folder = g_build_filename(scratch, "new", NULL);
 	staging->scratch = g_steal_pointer(&scratch);
 	return true;
@@ -139,17 +186,13 @@ bool weft_otf2_staging_commit(struct weft_otf2_staging *staging, GError **error)
 	return false;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *file,
-			G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk)
-{
-	remove(path);
-	return 0;
-}
-
 void weft_otf2_staging_close(struct weft_otf2_staging *staging)
 {
+	/* On NFS, an open file would keep its folder from being removed. */
+	if (staging->lock >= 0)
+		close(staging->lock);
 	if (staging->scratch)
-		nftw(staging->scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+		remove_tree(staging->scratch);
 	g_free(staging->name);
 	g_free(staging->home);
 	g_free(staging->folder);

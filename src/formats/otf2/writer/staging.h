@@ -9,9 +9,11 @@ struct weft_otf2_staging {
 	char *home;   /* where the archive is to be */
 	char *folder; /* where it is written, within `scratch` */
 	char *scratch;
+	int lock; /* held while `scratch` is in use; or -1 */
 };
 
-/* Fails if anything but an OTF2 archive is in the way. */
+/* Fails if anything but an OTF2 archive is in the way. Removes what a killed writer of the same
+ * name has left. */
 bool weft_otf2_staging_open(struct weft_otf2_staging *staging, const char *path, GError **error);
 bool weft_otf2_staging_commit(struct weft_otf2_staging *staging, GError **error);
 
