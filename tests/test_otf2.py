@@ -234,6 +234,54 @@ def test_measurement_off_is_a_gap_over_which_regions_need_not_nest():
     assert "not seen to be entered, skipped: 1" in warnings(path)
 
 
+@pytest.mark.parametrize("unseen, paired", [
+    (({2}, {2}), [0, 1, 3, 4]), (({2}, set()), [0, 1]), ((set(), {2}), [0, 1]),
+    (({1}, {3}), [0]), (({0, 1}, {0}), [])])
+@pytest.mark.parametrize("transfer", ["message", "collective"])
+def test_what_follows_a_pause_is_joined_only_if_all_ranks_paused_alike(unseen, paired, transfer):
+    archive = Archive()
+    for rank, location in enumerate(archive.ranks):
+        records = [(("MpiSend", "MpiRecv")[rank], 1 - rank, 0, 0, 8)] if transfer == "message" \
+            else [BEGIN, ("MpiCollectiveEnd", otf2.BARRIER, 0, NONE, 0, 0)]
+        for step in range(5):
+            if step in unseen[rank]:
+                location.put(10 * step, "MeasurementOnOff", 2)
+                location.put(10 * step + 9, "MeasurementOnOff", 1)
+            else:
+                location.call(10 * step, 10 * step + 8, "MPI_Call", *records)
+    path = archive.close()
+    if transfer == "message":
+        found = rows(path, "messages", "send_ns receive_ns")
+    else:
+        calls = rows(path, "collectives", "rank instance start_ns end_ns")
+        found = [(a[2], b[3]) for a in calls for b in calls
+                 if a[0] < b[0] and a[1] == b[1] >= 0]
+    assert sorted(found) == [(10 * step, 10 * step + 8) for step in paired]
+    assert ("not off alike" in warnings(path)) == (unseen[0] != unseen[1])
+
+
+def test_a_pause_told_by_the_main_thread_holds_for_the_thread_that_sends():
+    archive = Archive()
+    (a, b), sender = archive.ranks, archive.thread(0)
+    a.put(3, "MeasurementOnOff", 2).put(6, "MeasurementOnOff", 1)
+    for time in 1, 7:
+        sender.put(time, "MpiSend", 1, 0, 0, 8)
+    for time in 2, 8, 9:
+        b.put(time, "MpiRecv", 0, 0, 0, 8)
+    assert rows(archive.close(), "messages", "send_ns receive_ns") == [(1, 2)]
+
+
+def test_taus_calls_are_named_as_in_c_and_only_they_are_mpi():
+    archive, main = Archive(), "main [{ring_mpi.c} {3,0}]"
+    archive.ids["region", main] = archive.define("Region", main, main, "", 1, otf2.MPI, 0, "", 0, 0)
+    a, b = archive.ranks
+    a.enter(0, ".TAU application").call(1, 9, main, ("MpiSend", 1, 0, 0, 8))
+    a.leave(10, ".TAU application")
+    b.call(2, 12, "MPI_Recv()  ", ("MpiRecv", 0, 0, 0, 8))
+    assert rows(checked(archive), "messages", "send_post_call receive_done_call") == [
+        (None, "MPI_Recv")]
+
+
 @pytest.mark.parametrize("resolution", [1, 10**6, 2095197216, 10**12 + 39])
 def test_ticks_become_nanoseconds_exactly(resolution):
     offset, ticks = 7397466976977800, [0, 1, resolution, 86400 * 30 * resolution + 12345]
@@ -368,3 +416,16 @@ def test_eztrace():
         (0, 1, 1, 12, "MPI_Recv"), (1, 0, 2, 4, "MPI_Recv")]
     assert sorted(rows(path, "collectives", "rank name instance root_world_rank")) == [
         (0, "MPI_Bcast", 0, 1), (1, "MPI_Bcast", 0, 1)]
+
+
+@pytest.mark.skipif(not shutil.which("eztrace"), reason="EZTrace is not installed")
+def test_eztrace_on_fortran():
+    mpi = MPIS["openmpi"]
+    run(*mpi.launcher(2), "eztrace", "-t", "openmpi", mpi.compile("otf2/overlap.f90"))
+    path = "overlap_trace"
+    assert rows(path, "messages", "sender bytes send_post_call send_done_call receive_done_call") \
+        == [(0, 12, "MPI_Isend", "MPI_Wait", "MPI_Recv")]
+    assert sorted(rows(path, "collectives", "name rank instance")) == [
+        ("MPI_Barrier", 0, -1), ("MPI_Barrier", 1, -1),
+        ("MPI_Bcast", 0, 0), ("MPI_Bcast", 1, 0)]
+    assert "count time from different moments" in warnings(path)

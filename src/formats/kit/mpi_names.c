@@ -63,7 +63,10 @@ char *weft_mpi_name_as_in_c(const char *symbol)
 {
 	char *name = g_strdup(symbol);
 	size_t length = strlen(name);
+	char *brackets = strstr(name, "()");
 
+	if (weft_mpi_is_call(name) && brackets && !brackets[2 + strspn(brackets + 2, " ")])
+		*brackets = '\0';
 	if (!g_str_has_prefix(name, "mpi_") || name[length - 1] != '_')
 		return name;
 	while (length > strlen("mpi_") && name[length - 1] == '_')

@@ -14,5 +14,6 @@ bool weft_mpi_only_completes(const char *name);
 /* The `enum weft_pattern` of a collective, blocking or not; else WEFT_NONE. */
 uint32_t weft_mpi_pattern(const char *name);
 
-/* MPI_Send for the Fortran symbol mpi_send_; any other name as it is. The caller frees it. */
+/* MPI_Send for the Fortran symbol mpi_send_ and for TAU's "MPI_Send() "; any other name as it is.
+ * The caller frees it. */
 char *weft_mpi_name_as_in_c(const char *symbol);

@@ -16,6 +16,7 @@ enum {
 	TIMESTAMP = 5,
 	MAPPING_TABLE = 5,
 	ATTRIBUTE_LIST = 6,
+	MEASUREMENT_ON_OFF = 11,
 	ENTER = 12,
 	MPI_SEND = 14,
 	MPI_COLLECTIVE_END = 23,
@@ -243,8 +244,9 @@ bool weft_otf2_measure(const char *path, enum weft_otf2_file kind, uint64_t chun
 		close(fd);
 	*extent = scan.extent;
 	extent->has_calls = scan.seen[ENTER] || scan.seen[CALLING_CONTEXT_ENTER];
+	/* A pause bears on the order of its process's messages. */
 	extent->has_mpi =
-		saw(&scan, MPI_SEND, MPI_COLLECTIVE_END) ||
+		scan.seen[MEASUREMENT_ON_OFF] || saw(&scan, MPI_SEND, MPI_COLLECTIVE_END) ||
 		saw(&scan, NON_BLOCKING_COLLECTIVE_REQUEST, NON_BLOCKING_COLLECTIVE_COMPLETE);
 	extent->has_windows = saw(&scan, RMA_WIN_CREATE, RMA_OP_COMPLETE_REMOTE);
 	extent->has_mappings = scan.seen[MAPPING_TABLE];

@@ -1,5 +1,7 @@
 #include "formats/otf2/reader/collectives.h"
 
+#include "formats/otf2/reader/balance.h"
+
 struct count {
 	uint64_t key;
 	int64_t next;
@@ -85,9 +87,12 @@ static void find_root(const struct weft_otf2_memberships *all,
 	}
 }
 
-static void describe(struct weft_otf2_memberships *all, const struct weft_otf2_posting *posting,
-		     const struct weft_otf2_transfer *done, union weft_otf2_turn *turn)
+static void describe(struct weft_otf2_collectives *collectives,
+		     const struct weft_otf2_posting *posting, const struct weft_otf2_transfer *done,
+		     union weft_otf2_turn *turn)
 {
+	struct weft_otf2_memberships *all = collectives->memberships;
+	bool is_doubted = all->trace->doubts_pauses && posting->pauses > 0;
 	const struct weft_otf2_membership *membership =
 		weft_otf2_membership_of(all, done->source, done->communicator);
 
@@ -105,7 +110,9 @@ static void describe(struct weft_otf2_memberships *all, const struct weft_otf2_p
 		.root = WEFT_NONE,
 		.pattern = done->pattern};
 	turn->collective.member = WEFT_ADDRESS(membership->side, membership->rank);
-	turn->collective.state = done->has_instance ? WEFT_OTF2_NUMBERED : WEFT_OTF2_UNNUMBERED;
+	turn->collective.state =
+		done->has_instance || is_doubted ? WEFT_OTF2_NUMBERED : WEFT_OTF2_UNNUMBERED;
+	collectives->balance += weft_otf2_weigh_member(membership, posting->pauses);
 	find_root(all, membership, done->peer, &turn->collective.row);
 }
 
@@ -119,6 +126,6 @@ void weft_otf2_collective_settle(struct weft_otf2_collectives *collectives,
 	if (!done)
 		collectives->memberships->trace->flaws[WEFT_OTF2_OPEN_COLLECTIVE]++;
 	else if (done->pattern < WEFT_PATTERNS)
-		describe(collectives->memberships, posting, done, &turn);
+		describe(collectives, posting, done, &turn);
 	weft_otf2_turn_settle(&collectives->turns, posting->turn, &turn);
 }

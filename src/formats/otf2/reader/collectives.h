@@ -11,7 +11,8 @@ struct weft_otf2_collectives {
 	struct weft_otf2_turns turns;
 	struct weft_stream rows;
 	GHashTable *counts; /* by communicator and member */
-	bool in_doubt;      /* one was posted on a communicator that is not known */
+	uint64_t balance;
+	bool in_doubt; /* one was posted on a communicator that is not known */
 };
 
 /* What is kept of the call that posted a request. */
@@ -19,6 +20,7 @@ struct weft_otf2_posting {
 	uint64_t turn;
 	int64_t start, span;
 	uint32_t location, call;
+	uint32_t pauses; /* of its process before it */
 };
 
 void weft_otf2_collectives_init(struct weft_otf2_collectives *collectives,

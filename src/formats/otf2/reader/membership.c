@@ -37,7 +37,9 @@ static struct weft_otf2_membership find(struct weft_otf2_memberships *all,
 
 			if (rank != WEFT_NONE)
 				return (struct weft_otf2_membership){
-					row->index, side, rank, peer_side, row->groups[peer_side]};
+					row->index, side,
+					rank,       row->groups[side]->count,
+					peer_side,  row->groups[peer_side]};
 		}
 	}
 	return (struct weft_otf2_membership){.index = WEFT_NONE};

@@ -6,6 +6,7 @@
 struct weft_otf2_membership {
 	uint32_t index; /* of the communicator; WEFT_NONE if it is unknown, or lacks the location */
 	uint32_t side, rank;
+	uint32_t size; /* of its side */
 	uint32_t peer_side;
 	const struct weft_otf2_group *peers; /* NULL if it is alone */
 };

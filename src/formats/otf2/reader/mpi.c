@@ -133,6 +133,11 @@ static OTF2_CallbackCode submit(struct weft_otf2_stream *stream,
 	return weft_otf2_done(stream);
 }
 
+void weft_otf2_submit_pause(struct weft_otf2_stream *stream)
+{
+	submit(stream, &(struct weft_otf2_transfer){.kind = WEFT_OTF2_PAUSE});
+}
+
 #define ENVELOPE uint32_t peer, uint32_t communicator, uint32_t tag, uint64_t bytes
 #define ADDRESSED .peer = peer, .communicator = communicator, .tag = tag, .bytes = size_of(bytes)
 
@@ -188,7 +193,7 @@ static OTF2_CallbackCode submit_collective(struct weft_otf2_stream *stream, OTF2
 	transfer.pattern = moves_data ? MIN(pattern, WEFT_PATTERNS) : WEFT_PATTERNS;
 	transfer.operation = moves_data ? weft_otf2_operations[op] : NULL;
 	transfer.region = region < 0 ? WEFT_NONE : weft_otf2_region_of(stream, region)->region;
-	transfer.has_instance = stream->marked & 1U << WEFT_OTF2_INSTANCE;
+	transfer.has_instance |= stream->marked & 1U << WEFT_OTF2_INSTANCE;
 	transfer.instance = MAX(weft_otf2_mark(stream, WEFT_OTF2_INSTANCE, -1), -1);
 	transfer.flags = weft_otf2_mark(stream, WEFT_OTF2_FLAGS, 0);
 	return submit(stream, &transfer);
@@ -202,8 +207,19 @@ static OTF2_CallbackCode submit_collective(struct weft_otf2_stream *stream, OTF2
 
 WEFT_OTF2_RECORD(on_collective_end, OUTCOME)
 {
-	return submit_collective(ARRIVE, op,
-				 (struct weft_otf2_transfer){.kind = WEFT_OTF2_COLLECTIVE, MOVED});
+	struct weft_otf2_stream *stream = ARRIVE;
+	const struct weft_otf2_frame *frame = weft_otf2_top(stream);
+	struct weft_otf2_transfer transfer = {.kind = WEFT_OTF2_COLLECTIVE, MOVED};
+
+	/* EZTrace ends a nonblocking one in the call that waits, and names no request. So its turn
+	 * is unknown, and it takes no number. */
+	if (frame && frame->region->only_completes && !stream->trace->is_wefts) {
+		transfer.kind = WEFT_OTF2_COLLECTIVE_DONE;
+		transfer.request = OTF2_UNDEFINED_UINT64;
+		transfer.has_instance = true;
+		stream->in_collective = false;
+	}
+	return submit_collective(stream, op, transfer);
 }
 
 WEFT_OTF2_RECORD(on_collective_done, OUTCOME, uint64_t request)

@@ -17,15 +17,19 @@ static uint32_t add_site(struct weft_builder *builder, struct weft_site site, co
 static void add_region(struct weft_otf2_trace *trace, struct weft_otf2_region *row)
 {
 	struct weft_builder *builder = trace->builder;
-	g_autofree char *name =
-		trace->is_eztraces ? weft_mpi_name_as_in_c(row->name) : g_strdup(row->name);
-	bool is_mpi = row->paradigm == OTF2_PARADIGM_MPI || weft_mpi_is_call(name);
+	g_autofree char *name = trace->is_eztraces || trace->is_taus
+					? weft_mpi_name_as_in_c(row->name)
+					: g_strdup(row->name);
+	/* TAU gives that paradigm to any name with "mpi" in it, also that of a source file. */
+	bool is_mpi =
+		(row->paradigm == OTF2_PARADIGM_MPI && !trace->is_taus) || weft_mpi_is_call(name);
 	struct weft_otf2_note note = {is_mpi ? WEFT_PARADIGM_MPI : WEFT_PARADIGM_USER, WEFT_NONE,
 				      NULL};
 
 	if (trace->is_wefts)
 		weft_otf2_note_parse(row->description, &note);
 	row->is_mpi = note.kind == WEFT_PARADIGM_MPI;
+	row->only_completes = weft_mpi_only_completes(name);
 	row->region =
 		weft_builder_intern(builder, WEFT_REGIONS,
 				    &(struct weft_region){weft_builder_text(builder, name),
@@ -122,9 +126,12 @@ static void add_key(struct weft_otf2_trace *trace, struct weft_otf2_key *row)
 
 void weft_otf2_names_resolve(struct weft_otf2_trace *trace)
 {
-	WEFT_OTF2_EACH(struct weft_otf2_region, region, trace, WEFT_OTF2_REGIONS)
-		trace->is_eztraces |=
-			!trace->is_wefts && strcmp(region->name, "EZTrace finalize") == 0;
+	WEFT_OTF2_EACH(struct weft_otf2_region, region, trace, WEFT_OTF2_REGIONS) {
+		if (trace->is_wefts)
+			break;
+		trace->is_eztraces |= strcmp(region->name, "EZTrace finalize") == 0;
+		trace->is_taus |= g_str_has_prefix(region->name, ".TAU application");
+	}
 	WEFT_OTF2_EACH(struct weft_otf2_region, region, trace, WEFT_OTF2_REGIONS) {
 		/* Weft's regions without a description only name the functions of call sites. */
 		region->region = region->place = WEFT_NONE;

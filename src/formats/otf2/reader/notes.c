@@ -119,6 +119,8 @@ WEFT_OTF2_RECORD(on_switch, OTF2_MeasurementMode mode)
 		stream->gap.start = stream->now;
 		stream->gap.cause = is_lost ? WEFT_GAP_LOST : WEFT_GAP_PAUSED;
 		stream->gaps.owner = paused_location(stream);
+		if (!stream->trace->is_wefts)
+			weft_otf2_submit_pause(stream);
 		if (!is_lost)
 			stream->trace->has_paused = true;
 	}

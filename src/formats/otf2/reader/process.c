@@ -1,6 +1,7 @@
 #include "formats/otf2/reader/process.h"
 
 #include "archive/post.h"
+#include "formats/otf2/reader/balance.h"
 #include "formats/otf2/reader/collectives.h"
 
 #include <string.h>
@@ -20,6 +21,8 @@ struct weft_otf2_process {
 	GHashTable *requests;
 	uint32_t threading, doubt; /* flags for ends */
 	bool misses_completions;   /* so a receive that is left open has probably taken a message */
+	uint32_t pauses;
+	uint64_t balance;
 
 	struct weft_sorter *sorter; /* NULL for a single thread */
 	struct weft_sort_key last_key;
@@ -69,10 +72,9 @@ struct weft_otf2_process *weft_otf2_process_new(struct weft_otf2_trace *trace, b
 	return process;
 }
 
-static struct weft_otf2_posting posting_of(const struct weft_otf2_transfer *transfer, uint64_t turn)
+static uint32_t doubt_after(const struct weft_otf2_process *process, uint32_t pauses)
 {
-	return (struct weft_otf2_posting){turn, transfer->start, transfer->span,
-					  transfer->source->location, transfer->call};
+	return pauses > 0 && process->trace->doubts_pauses ? WEFT_END_UNCERTAIN : 0;
 }
 
 /* Returns false for MPI_PROC_NULL, which EZTrace writes down as it is. */
@@ -101,7 +103,7 @@ static weft_ticket post_send(struct weft_otf2_process *process,
 	uint32_t location = transfer->source->location;
 	struct weft_end end = {.time = transfer->start,
 			       .calls = {transfer->span, WEFT_NO_SPAN, location, location},
-			       .flags = WEFT_END_PENDING};
+			       .flags = WEFT_END_PENDING | doubt_after(process, process->pauses)};
 	weft_ticket ticket = 0;
 
 	if (address(process, transfer, &end))
@@ -109,9 +111,11 @@ static weft_ticket post_send(struct weft_otf2_process *process,
 	return ticket;
 }
 
-static void settle_send(struct weft_otf2_process *process, weft_ticket ticket,
+static void settle_send(struct weft_otf2_process *process, const struct weft_otf2_posting *posting,
 			const struct weft_otf2_transfer *done)
 {
+	weft_ticket ticket = posting->turn;
+
 	if (!ticket)
 		return;
 
@@ -122,6 +126,7 @@ static void settle_send(struct weft_otf2_process *process, weft_ticket ticket,
 		end->calls.done_location = done->source->location;
 		end->flags |= done->kind == WEFT_OTF2_CANCELLED ? WEFT_END_VOID : 0;
 	}
+	process->balance += weft_otf2_weigh_end(end, posting->pauses);
 	weft_post_settle(&process->post, ticket);
 }
 
@@ -139,6 +144,9 @@ static void settle_receive(struct weft_otf2_process *process,
 				     .flags = WEFT_END_RECEIVE | (done ? 0 : WEFT_END_INCOMPLETE)};
 	if (done && (done->kind == WEFT_OTF2_CANCELLED || !address(process, done, &turn.end)))
 		turn.end.flags |= WEFT_END_VOID;
+	turn.end.flags |= doubt_after(process, posting->pauses);
+	if (done)
+		process->balance += weft_otf2_weigh_end(&turn.end, posting->pauses);
 	weft_otf2_turn_settle(&process->receives, posting->turn, &turn);
 }
 
@@ -147,7 +155,7 @@ static void settle(struct weft_otf2_process *process, const struct request *requ
 		   const struct weft_otf2_transfer *done)
 {
 	if (request->kind == WEFT_OTF2_POST_SEND)
-		settle_send(process, request->posting.turn, done);
+		settle_send(process, &request->posting, done);
 	else if (request->kind == WEFT_OTF2_POST_RECEIVE)
 		settle_receive(process, &request->posting, done);
 	else
@@ -165,7 +173,10 @@ static struct request post(struct weft_otf2_process *process, enum weft_otf2_tra
 							      ? &process->receives
 							      : &process->collectives.turns);
 
-	return (struct request){transfer->request, kind, posting_of(transfer, turn)};
+	return (struct request){transfer->request,
+				kind,
+				{turn, transfer->start, transfer->span, transfer->source->location,
+				 transfer->call, process->pauses}};
 }
 
 static struct request *take_request(struct weft_otf2_process *process, uint64_t id,
@@ -226,7 +237,10 @@ static void apply(struct weft_otf2_process *process, const struct weft_otf2_tran
 	/* Each third of the kinds has sends, receives and collectives in the same order. */
 	enum weft_otf2_transfer_kind posted = WEFT_OTF2_POST_SEND + transfer->kind % 3;
 
-	if (transfer->kind < WEFT_OTF2_POST_SEND) {
+	if (transfer->kind == WEFT_OTF2_PAUSE) {
+		process->pauses++;
+		process->misses_completions |= process->trace->doubts_pauses;
+	} else if (transfer->kind < WEFT_OTF2_POST_SEND) {
 		struct request request = post(process, posted, transfer);
 
 		settle(process, &request, transfer);
@@ -278,6 +292,7 @@ bool weft_otf2_process_close(struct weft_otf2_process *process, GError **error)
 	g_hash_table_unref(process->requests);
 	done &= weft_otf2_turns_close(&process->receives, done ? error : NULL);
 	done &= weft_otf2_collectives_close(&process->collectives, done ? error : NULL);
+	process->trace->balance += process->balance + process->collectives.balance;
 	weft_post_close(&process->post);
 	weft_otf2_memberships_clear(&process->memberships);
 	g_free(process);

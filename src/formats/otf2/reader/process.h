@@ -17,6 +17,7 @@ enum weft_otf2_transfer_kind {
 	WEFT_OTF2_RECEIVE_DONE,
 	WEFT_OTF2_COLLECTIVE_DONE,
 	WEFT_OTF2_CANCELLED,
+	WEFT_OTF2_PAUSE, /* measurement was switched off */
 };
 
 /* An MPI record, with the call that it lay in. */

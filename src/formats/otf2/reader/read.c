@@ -202,15 +202,27 @@ static void conclude(struct weft_otf2_trace *trace)
 	if (trace->has_paused)
 		weft_builder_warn(trace->builder,
 				  "measurement was off for a time; shares are of the whole run");
+	if (trace->doubts_pauses)
+		weft_builder_warn(
+			trace->builder,
+			"measurement was not off alike for all ranks, so a rank's messages "
+			"after its first pause are unmatched, and its collectives are not joined");
+	if (trace->is_eztraces && trace->rows[WEFT_OTF2_LOCATION_GROUPS]->len > 1)
+		weft_builder_warn(
+			trace->builder,
+			"EZTrace's processes may count time from different moments, which "
+			"falsifies waits between them; `weft check` shows where it must be so");
 	if (g_file_test(markers, G_FILE_TEST_EXISTS))
 		weft_builder_warn(trace->builder, "the markers in %s are not read", markers);
 }
 
-bool weft_otf2_read(struct weft_import *import, GError **error)
+/* Sets `doubts_pauses` if the archive must be read again in that way. */
+static bool read_once(struct weft_import *import, bool *doubts_pauses, GError **error)
 {
 	struct weft_otf2_trace trace = {.import = import,
 					.builder = import->builder,
 					.path = import->input->path,
+					.doubts_pauses = *doubts_pauses,
 					.main_thread = g_thread_self()};
 	bool done = check_anchor(&trace, error) && read_properties(&trace, error) &&
 		    weft_otf2_definitions_read(&trace, error) && check_limits(&trace, error) &&
@@ -225,5 +237,15 @@ bool weft_otf2_read(struct weft_import *import, GError **error)
 		conclude(&trace);
 	weft_otf2_definitions_free(&trace);
 	g_free(trace.stem);
+	*doubts_pauses = trace.has_paused && !trace.is_wefts && trace.balance != 0;
 	return done;
+}
+
+bool weft_otf2_read(struct weft_import *import, GError **error)
+{
+	bool doubts_pauses = false;
+
+	return read_once(import, &doubts_pauses, error) &&
+	       (!doubts_pauses ||
+		(weft_import_restart(import, error) && read_once(import, &doubts_pauses, error)));
 }

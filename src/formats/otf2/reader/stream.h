@@ -213,6 +213,8 @@ void weft_otf2_pop(struct weft_otf2_stream *stream, uint32_t flags);
 /* For a frame that has transfers waiting, when it ends. */
 void weft_otf2_end_call(struct weft_otf2_stream *stream, struct weft_otf2_frame *frame);
 
+void weft_otf2_submit_pause(struct weft_otf2_stream *stream);
+
 /* Returns whether the record belongs to a message that is written out whole. */
 bool weft_otf2_take_described(struct weft_otf2_stream *stream);
 

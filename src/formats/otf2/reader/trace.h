@@ -64,7 +64,7 @@ struct weft_otf2_region {
 	const char *name, *description, *file;
 	uint32_t line, paradigm;
 	uint32_t region, place;
-	bool is_mpi;
+	bool is_mpi, only_completes;
 };
 
 struct weft_otf2_source {
@@ -152,7 +152,8 @@ struct weft_otf2_trace {
 	char *stem; /* the path without its ending */
 	struct weft_otf2_anchor anchor;
 	struct weft_otf2_clock clock;
-	bool is_wefts, is_eztraces;
+	bool is_wefts, is_eztraces, is_taus;
+	bool doubts_pauses; /* an earlier pass has found the balance upset */
 	GHashTable *by_id[WEFT_OTF2_TABLES];
 	GPtrArray *rows[WEFT_OTF2_TABLES];
 	uint32_t location_count;
@@ -163,6 +164,7 @@ struct weft_otf2_trace {
 	_Atomic uint32_t links;
 	_Atomic uint64_t records_read;
 	uint64_t records;
+	_Atomic uint64_t balance; /* see balance.h */
 	atomic_bool has_paused;
 	weft_text command; /* of the first location; set by its thread */
 	GThread *main_thread;
