@@ -8,3 +8,6 @@ endforeach()
 # For tests/test_render.py, which needs more ranks than a test can run.
 add_executable(make_stencil make_stencil.c)
 target_link_libraries(make_stencil PRIVATE timeline_sketch)
+
+add_executable(make_run ${PROJECT_SOURCE_DIR}/bench/programs/make_run.c)
+target_link_libraries(make_run PRIVATE weft_archive)
