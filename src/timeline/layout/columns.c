@@ -219,32 +219,85 @@ static void share_out(const struct weft_view *view, const struct weft_palette *p
 	g_free(sums);
 }
 
-bool weft_columns_read(const struct weft_view *view, const struct weft_palette *palette,
-		       const struct weft_row *row, struct weft_columns *columns, GError **error)
+static struct gathering begin(const struct weft_view *view, const struct weft_palette *palette,
+			      const struct weft_row *row, struct weft_columns *columns)
 {
-	struct gathering gathering = {.palette = palette,
-				      .links = g_new0(struct link, 4 * (size_t)view->columns),
-				      .used = 1,
-				      .room = 4 * view->columns,
-				      .heads = g_new0(uint32_t, view->columns),
-				      .alive = g_new0(double, view->columns),
-				      .busy = g_new(double, view->columns)};
-	bool ok = true;
-
 	*columns = (struct weft_columns){.first = g_new(uint32_t, view->columns + 1),
 					 .count = view->columns,
 					 .lanes = row->lanes,
 					 .unfinished = WEFT_NONE,
 					 .unfinished_from = INFINITY};
+	return (struct gathering){.palette = palette,
+				  .links = g_new0(struct link, 4 * (size_t)view->columns),
+				  .used = 1,
+				  .room = 4 * view->columns,
+				  .heads = g_new0(uint32_t, view->columns),
+				  .alive = g_new0(double, view->columns),
+				  .busy = g_new0(double, view->columns)};
+}
+
+static void clear(struct gathering *gathering)
+{
+	g_free(gathering->links);
+	g_free(gathering->heads);
+	g_free(gathering->alive);
+	g_free(gathering->busy);
+}
+
+bool weft_columns_read(const struct weft_view *view, const struct weft_palette *palette,
+		       const struct weft_row *row, struct weft_columns *columns, GError **error)
+{
+	struct gathering gathering = begin(view, palette, row, columns);
+	bool ok = true;
+
 	for (uint32_t i = 0; ok && i < columns->lanes; i++)
 		ok = gather_lane(view, &view->lanes->items[row->first + i], &gathering, columns,
 				 error);
 	if (ok)
 		share_out(view, palette, &gathering, columns);
-	g_free(gathering.links);
-	g_free(gathering.heads);
-	g_free(gathering.alive);
-	g_free(gathering.busy);
+	clear(&gathering);
+	return ok;
+}
+
+static void gather_span(const struct weft_view *view, struct gathering *gathering,
+			const struct weft_span *span)
+{
+	double column_ns = (double)(view->to - view->from) / view->columns;
+	double left = weft_view_clamped_x(view, span->start);
+	double right = weft_view_clamped_x(view, span->end);
+	double share = 1 - (double)span->idle / (double)MAX(span->end - span->start, 1);
+
+	for (uint32_t column = (uint32_t)left; column < right; column++)
+		gather(gathering, column, view->archive->places[span->place].region,
+		       overlap(column, left, right) * column_ns * share);
+}
+
+bool weft_columns_read_tiers(const struct weft_view *view, const struct weft_palette *palette,
+			     const struct weft_row *row, struct weft_columns *tiers, GError **error)
+{
+	const struct weft_lane *lane = &view->lanes->items[row->first];
+	const struct weft_location *location = &view->archive->locations[lane->location];
+	struct gathering gatherings[WEFT_MOST_TIERS];
+	struct weft_cursor *cursor =
+		weft_cursor_open(view->archive, WEFT_SPANS, lane->track, view->from, view->to);
+
+	for (uint32_t i = 0; i < row->tiers; i++)
+		gatherings[i] = begin(view, palette, row, &tiers[i]);
+	for (const struct weft_span *span; (span = weft_cursor_next(cursor));)
+		if (span->depth < row->tiers)
+			gather_span(view, &gatherings[span->depth], span);
+
+	bool ok = weft_cursor_close(cursor, error);
+
+	for (uint32_t i = 0; i < row->tiers; i++) {
+		if (ok && i == 0) {
+			add_life(view, gatherings->alive, location->start, location->end);
+			ok = gather_gaps(view, lane->location, location->start, location->end,
+					 gatherings, error);
+		}
+		share_out(view, palette, &gatherings[i], &tiers[i]);
+		clear(&gatherings[i]);
+	}
 	return ok;
 }
 
