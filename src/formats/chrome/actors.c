@@ -22,6 +22,7 @@ void weft_chrome_actors_init(struct weft_chrome_actors *actors, struct weft_buil
 		.homes = g_ptr_array_new(),
 		.by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.key = g_string_new(NULL),
+		.recent_threads = g_new0(struct weft_chrome_memo, 1),
 		.rank = -1};
 }
 
@@ -31,6 +32,7 @@ void weft_chrome_actors_clear(struct weft_chrome_actors *actors)
 	g_ptr_array_unref(actors->homes);
 	g_hash_table_unref(actors->by_id);
 	g_string_free(actors->key, TRUE);
+	g_free(actors->recent_threads);
 }
 
 static struct weft_chrome_actor *add(struct weft_chrome_actors *actors,
@@ -80,7 +82,12 @@ static struct weft_chrome_actor *find(struct weft_chrome_actors *actors,
 struct weft_chrome_actor *weft_chrome_thread(struct weft_chrome_actors *actors,
 					     const struct weft_chrome_event *event)
 {
-	return find(actors, event, true);
+	uint32_t *index = weft_chrome_recall(actors->recent_threads, event,
+					     &event->fields[WEFT_CHROME_PID], 2);
+
+	if (*index == WEFT_NONE)
+		*index = find(actors, event, true)->index;
+	return g_ptr_array_index(actors->all, *index);
 }
 
 struct weft_chrome_actor *weft_chrome_global(struct weft_chrome_actors *actors)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "archive/builder.h"
-#include "formats/chrome/event.h"
+#include "formats/chrome/memo.h"
 
 struct weft_chrome_actor {
 	uint32_t index;
@@ -33,6 +33,7 @@ struct weft_chrome_actors {
 	GPtrArray *homes; /* by location, of those that the file defines */
 	GHashTable *by_id;
 	GString *key;
+	struct weft_chrome_memo *recent_threads;
 	struct weft_chrome_actor *global; /* or NULL */
 	int64_t rank;                     /* that PyTorch gives the whole file, or -1 */
 };

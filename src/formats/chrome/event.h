@@ -57,7 +57,7 @@ struct weft_chrome_argument {
 };
 
 struct weft_chrome_event {
-	GString *text;         /* begins with a NUL, so what is absent reads as empty */
+	const GString *text;   /* begins with a NUL, so what is absent reads as empty */
 	uint64_t offset;       /* in the file */
 	uint32_t named_fields; /* a bit for each */
 	struct weft_chrome_value fields[WEFT_CHROME_FIELDS];
@@ -81,6 +81,13 @@ static inline bool weft_chrome_has(const struct weft_chrome_event *event,
 				   enum weft_chrome_field field)
 {
 	return event->fields[field].type != WEFT_CHROME_ABSENT;
+}
+
+static inline bool weft_chrome_is(const struct weft_chrome_event *event,
+				  struct weft_chrome_value value, const char *text)
+{
+	return value.size == strlen(text) &&
+	       memcmp(weft_chrome_text(event, value), text, strlen(text)) == 0;
 }
 
 /* Most texts are short, and a copy of a fixed size takes no call. Both sides need the slack. */

@@ -60,11 +60,11 @@ struct weft_chrome_attributes weft_chrome_take_arguments(struct weft_chrome_read
 		const struct weft_chrome_argument *argument = &event->arguments[i];
 		const char *name = weft_chrome_text(event, argument->name);
 
-		if (is_own && strcmp(name, WEFT_CHROME_OWN_SITE) == 0)
+		if (is_own && weft_chrome_is(event, argument->name, WEFT_CHROME_OWN_SITE))
 			site = argument->value;
-		else if (is_step && strcmp(name, "step") == 0)
+		else if (is_step && weft_chrome_is(event, argument->name, "step"))
 			title = argument->value;
-		else if (!is_own || strcmp(name, WEFT_CHROME_OWN_REMARK) != 0)
+		else if (!is_own || !weft_chrome_is(event, argument->name, WEFT_CHROME_OWN_REMARK))
 			count = weft_chrome_take_argument(reader, name, event, argument->value,
 							  count);
 	}

@@ -121,17 +121,20 @@ void weft_chrome_take_counter(struct weft_chrome_reader *reader,
 }
 
 static bool describes_message(const struct weft_chrome_reader *reader,
-			      struct weft_chrome_point *point, const char *name, const char *text)
+			      struct weft_chrome_point *point,
+			      const struct weft_chrome_event *event,
+			      struct weft_chrome_argument argument)
 {
 	int64_t value;
 
-	if (!weft_chrome_parse_integer(text, &value))
+	if (!weft_chrome_parse_integer(weft_chrome_text(event, argument.value), &value))
 		return false;
-	if (strcmp(name, "tag") == 0 && value == (int32_t)value)
+	if (weft_chrome_is(event, argument.name, "tag") && value == (int32_t)value)
 		point->tag = (int32_t)value;
-	else if (strcmp(name, "bytes") == 0 && value >= 0 && value <= MOST_BYTES)
+	else if (weft_chrome_is(event, argument.name, "bytes") && value >= 0 && value <= MOST_BYTES)
 		point->bytes = value;
-	else if (strcmp(name, "communicator") == 0 && value >= 0 && value < reader->communicators)
+	else if (weft_chrome_is(event, argument.name, "communicator") && value >= 0 &&
+		 value < reader->communicators)
 		point->communicator = (uint32_t)value;
 	else
 		return false;
@@ -149,7 +152,7 @@ static struct weft_chrome_attributes take_flow_arguments(struct weft_chrome_read
 		struct weft_chrome_value value = event->arguments[i].value;
 		const char *name = weft_chrome_text(event, event->arguments[i].name);
 
-		if (describes_message(reader, point, name, weft_chrome_text(event, value)))
+		if (describes_message(reader, point, event, event->arguments[i]))
 			continue;
 		if (*taken->exact && g_str_has_prefix(name, WEFT_CHROME_OWN_LINK "."))
 			name += strlen(WEFT_CHROME_OWN_LINK ".");
@@ -206,7 +209,7 @@ void weft_chrome_take_flow(struct weft_chrome_reader *reader, const struct weft_
 		return;
 	}
 	if (!*taken->exact ||
-	    strcmp(weft_chrome_field(event, WEFT_CHROME_CAT), WEFT_CHROME_OWN_CATEGORY) != 0)
+	    !weft_chrome_is(event, event->fields[WEFT_CHROME_CAT], WEFT_CHROME_OWN_CATEGORY))
 		point.region = weft_chrome_region(&reader->names,
 						  weft_chrome_place(&reader->names, event,
 								    event->fields[WEFT_CHROME_NAME],

@@ -77,6 +77,7 @@ void weft_chrome_names_init(struct weft_chrome_names *names, struct weft_builder
 		.place_regions = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
 		.series = g_array_new(FALSE, FALSE, sizeof(struct weft_chrome_series)),
 		.key = g_string_new(NULL),
+		.recent_places = g_new0(struct weft_chrome_memo, 1),
 		.thread_time_key = WEFT_NONE};
 }
 
@@ -90,6 +91,7 @@ void weft_chrome_names_clear(struct weft_chrome_names *names)
 	g_array_unref(names->place_regions);
 	g_array_unref(names->series);
 	g_string_free(names->key, TRUE);
+	g_free(names->recent_places);
 }
 
 static uint32_t colour_of(const struct weft_chrome_event *event)
@@ -119,24 +121,35 @@ static uint32_t region_of(struct weft_chrome_names *names, const struct weft_chr
 			is_mpi ? WEFT_PARADIGM_MPI : WEFT_PARADIGM_USER, colour_of(event)});
 }
 
-uint32_t weft_chrome_place(struct weft_chrome_names *names, const struct weft_chrome_event *event,
-			   struct weft_chrome_value name, struct weft_chrome_value site)
+/* `parts` are the name, the category and, of `count`, the site and the colour. */
+static uint32_t find_place(struct weft_chrome_names *names, const struct weft_chrome_event *event,
+			   const struct weft_chrome_value *parts, size_t count)
 {
-	struct weft_chrome_value parts[] = {name, event->fields[WEFT_CHROME_CAT], site,
-					    event->fields[WEFT_CHROME_CNAME]};
-	size_t count = parts[3].size ? 4 : site.size ? 3 : 2;
 	uint32_t place = look_up(names->places, weft_chrome_join(names->key, event, parts, count));
 
 	if (G_LIKELY(place != WEFT_NONE))
 		return place;
 
 	struct weft_place row = {region_of(names, event, parts),
-				 look_up(names->sites, weft_chrome_text(event, site))};
+				 look_up(names->sites, weft_chrome_text(event, parts[2]))};
 
 	place = weft_builder_intern(names->builder, WEFT_PLACES, &row);
 	if (place == names->place_regions->len)
 		g_array_append_val(names->place_regions, row.region);
 	return remember(names->places, weft_chrome_join(names->key, event, parts, count), place);
+}
+
+uint32_t weft_chrome_place(struct weft_chrome_names *names, const struct weft_chrome_event *event,
+			   struct weft_chrome_value name, struct weft_chrome_value site)
+{
+	struct weft_chrome_value parts[] = {name, event->fields[WEFT_CHROME_CAT], site,
+					    event->fields[WEFT_CHROME_CNAME]};
+	size_t count = parts[3].size ? 4 : site.size ? 3 : 2;
+	uint32_t *place = weft_chrome_recall(names->recent_places, event, parts, count);
+
+	if (*place == WEFT_NONE)
+		*place = find_place(names, event, parts, count);
+	return *place;
 }
 
 static bool afford(struct weft_chrome_names *names, const char *text)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "archive/builder.h"
-#include "formats/chrome/event.h"
+#include "formats/chrome/memo.h"
 #include "formats/chrome/records.h"
 #include "text/encode.h"
 
@@ -20,6 +20,7 @@ struct weft_chrome_names {
 	GHashTable *regions, *places, *keys, *texts, *sites, *series_by_name;
 	GArray *place_regions, *series;
 	GString *key;
+	struct weft_chrome_memo *recent_places;
 	uint32_t thread_time_key;
 	size_t spent; /* memory, on the names and texts of arguments */
 };

@@ -10,11 +10,11 @@ struct weft_chrome_parser *weft_chrome_parser_new(struct weft_chrome_listener li
 
 	parser->listener = listener;
 	parser->member = g_string_new(NULL);
-	parser->path = g_string_sized_new(WEFT_CHROME_SLACK);
-	parser->prefixes = g_string_new(NULL);
 	parser->event = g_malloc0(sizeof *parser->event +
 				  WEFT_CHROME_MOST_ARGUMENTS * sizeof *parser->event->arguments);
-	parser->event->text = g_string_append_c(g_string_sized_new(2 * WEFT_CHROME_SLACK), '\0');
+	parser->event->text = &parser->text;
+	*weft_chrome_room(&parser->text, 1) = '\0';
+	weft_chrome_room(&parser->path, 0);
 	return parser;
 }
 
@@ -23,9 +23,9 @@ void weft_chrome_parser_free(struct weft_chrome_parser *parser)
 	g_clear_pointer(&parser->handle, yajl_free);
 	g_clear_error(&parser->error);
 	g_string_free(parser->member, TRUE);
-	g_string_free(parser->path, TRUE);
-	g_string_free(parser->prefixes, TRUE);
-	g_string_free(parser->event->text, TRUE);
+	g_free(parser->path.str);
+	g_free(parser->prefixes.str);
+	g_free(parser->text.str);
 	g_free(parser->event);
 	g_free(parser);
 }
@@ -86,7 +86,7 @@ static inline void copy_token(const struct weft_chrome_parser *parser, char *to,
 static inline struct weft_chrome_value keep(struct weft_chrome_parser *parser, const void *bytes,
 					    size_t size, enum weft_chrome_type type)
 {
-	GString *text = parser->event->text;
+	GString *text = &parser->text;
 	struct weft_chrome_value value = {text->len, size, type};
 	char *copy = weft_chrome_room(text, size + 1);
 
@@ -97,8 +97,8 @@ static inline struct weft_chrome_value keep(struct weft_chrome_parser *parser, c
 
 static inline struct weft_chrome_value keep_path(struct weft_chrome_parser *parser)
 {
-	GString *text = parser->event->text;
-	const GString *path = parser->path;
+	GString *text = &parser->text;
+	const GString *path = &parser->path;
 	struct weft_chrome_value name = {text->len, path->len, WEFT_CHROME_STRING};
 
 	*weft_chrome_copy(weft_chrome_room(text, path->len + 1), path->str, path->len) = '\0';
@@ -112,7 +112,7 @@ static inline uint64_t position(const struct weft_chrome_parser *parser)
 
 static bool within_limit(struct weft_chrome_parser *parser)
 {
-	return parser->event->text->len + parser->path->len <= WEFT_CHROME_LONGEST_VALUE ||
+	return parser->text.len + parser->path.len <= WEFT_CHROME_LONGEST_VALUE ||
 	       weft_fail(&parser->error, "the event is longer than %d MiB",
 			 WEFT_CHROME_LONGEST_VALUE >> 20);
 }
@@ -132,7 +132,7 @@ static bool add_argument(struct weft_chrome_parser *parser, struct weft_chrome_v
 /* Spells a token of a list in args again. */
 static bool respell(struct weft_chrome_parser *parser, const void *bytes, size_t size, bool quoted)
 {
-	GString *text = parser->event->text;
+	GString *text = &parser->text;
 
 	if (text->len > parser->argument_list_offset && !strchr("[{:", text->str[text->len - 1]))
 		weft_encode_literal(text, ",");
@@ -153,7 +153,7 @@ static bool tell_outer(struct weft_chrome_parser *parser, const void *bytes, siz
 		g_autofree char *text = g_strndup(bytes, size);
 
 		parser->listener.outer(parser->listener.context, parser->member->str,
-				       parser->depth == 2 ? parser->path->str : NULL, text);
+				       parser->depth == 2 ? parser->path.str : NULL, text);
 	}
 	return true;
 }
@@ -228,20 +228,20 @@ static G_GNUC_NO_INLINE bool take_other_key(struct weft_chrome_parser *parser, c
 					    size_t size)
 {
 	if (parser->mode == WEFT_CHROME_IN_ARGS) {
-		parser->path->len = G_STRUCT_MEMBER(gsize, parser->prefixes->str,
-						    parser->prefixes->len - sizeof(gsize));
-		copy_token(parser, weft_chrome_room(parser->path, size), key, size);
+		parser->path.len = G_STRUCT_MEMBER(gsize, parser->prefixes.str,
+						   parser->prefixes.len - sizeof(gsize));
+		copy_token(parser, weft_chrome_room(&parser->path, size), key, size);
 	} else if (parser->mode == WEFT_CHROME_IN_ARGUMENT_LIST) {
 		if (!respell(parser, key, size, true))
 			return false;
-		weft_encode_literal(parser->event->text, ":");
+		weft_encode_literal(&parser->text, ":");
 	} else if (parser->mode == WEFT_CHROME_IN_FIELD) {
 		parser->field = size == strlen("local") ? WEFT_CHROME_LOCAL_ID : WEFT_CHROME_ID;
 		parser->event->named_fields |= 1U << parser->field;
 	} else if (parser->depth <= 2) {
-		g_string_truncate(parser->path, 0);
+		g_string_truncate(&parser->path, 0);
 		g_string_append_len(parser->depth == 1 ? g_string_truncate(parser->member, 0)
-						       : parser->path,
+						       : &parser->path,
 				    key, (gssize)size);
 	}
 	return true;
@@ -265,7 +265,7 @@ static void begin_event(struct weft_chrome_parser *parser)
 	parser->mode = WEFT_CHROME_IN_EVENT;
 	parser->event->offset = position(parser);
 	if (!parser->is_partial)
-		event->text->len = 1;
+		parser->text.len = 1;
 	event->argument_count = event->excess_arguments = 0;
 	/* Only those that were set: clearing them all takes longer than parsing one. */
 	for (uint32_t named = event->named_fields; named; named &= named - 1)
@@ -290,14 +290,14 @@ static void begin_outer(struct weft_chrome_parser *parser, bool is_list)
 
 static inline void open_prefix(struct weft_chrome_parser *parser)
 {
-	weft_encode_bytes(parser->prefixes, &parser->path->len, sizeof parser->path->len);
+	weft_encode_bytes(&parser->prefixes, &parser->path.len, sizeof parser->path.len);
 }
 
 static void begin_field(struct weft_chrome_parser *parser, bool is_list)
 {
 	if (parser->field == WEFT_CHROME_ARGS && !is_list) {
 		parser->mode = WEFT_CHROME_IN_ARGS;
-		parser->path->len = 0;
+		parser->path.len = 0;
 		open_prefix(parser);
 	} else {
 		parser->mode = WEFT_CHROME_IN_FIELD;
@@ -317,12 +317,12 @@ static inline bool begin(struct weft_chrome_parser *parser, bool is_list)
 	} else if (parser->mode == WEFT_CHROME_IN_EVENT) {
 		begin_field(parser, is_list);
 	} else if (parser->mode == WEFT_CHROME_IN_ARGS && !is_list) {
-		weft_encode_literal(parser->path, ".");
+		weft_encode_literal(&parser->path, ".");
 		open_prefix(parser);
 	} else if (parser->mode == WEFT_CHROME_IN_ARGS) {
 		parser->mode = WEFT_CHROME_IN_ARGUMENT_LIST;
 		parser->argument_list_depth = parser->depth;
-		parser->argument_list_offset = parser->event->text->len;
+		parser->argument_list_offset = parser->text.len;
 	} else if (parser->mode == WEFT_CHROME_OUTSIDE) {
 		begin_outer(parser, is_list);
 	}
@@ -338,7 +338,7 @@ static inline bool begin(struct weft_chrome_parser *parser, bool is_list)
 
 static bool end_in_argument_list(struct weft_chrome_parser *parser, bool is_list)
 {
-	GString *text = parser->event->text;
+	GString *text = &parser->text;
 	uint32_t offset = parser->argument_list_offset;
 
 	weft_encode_literal(text, is_list ? "]" : "}");
@@ -361,7 +361,7 @@ static inline bool end(struct weft_chrome_parser *parser, bool is_list)
 	case WEFT_CHROME_IN_ARGUMENT_LIST:
 		return end_in_argument_list(parser, is_list);
 	case WEFT_CHROME_IN_ARGS:
-		parser->prefixes->len -= sizeof(gsize);
+		parser->prefixes.len -= sizeof(gsize);
 		G_GNUC_FALLTHROUGH;
 	case WEFT_CHROME_IN_FIELD:
 		if (parser->depth == parser->list_depth + 1)

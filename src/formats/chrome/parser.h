@@ -46,8 +46,10 @@ struct weft_chrome_parser {
 	bool found_events, in_definitions;
 	enum weft_chrome_field field; /* whose value comes next */
 	bool in_id2;
-	GString *member, *path;
-	GString *prefixes; /* the length of `path` for each object open in args */
+	GString *member;
+	/* These are not allocated apart, where they would share cache lines with other cores. */
+	GString text, path;
+	GString prefixes; /* the length of `path` for each object open in args */
 	uint32_t argument_list_offset;
 	struct weft_chrome_event *event;
 };

@@ -81,14 +81,15 @@ static bool read_stretch(struct scan *scan, GError **error)
 	struct weft_chrome_stretch *stretch = &scan->ring[scan->read % AHEAD];
 	/* yajl reads a split token again from its start, so stretches grow with it. */
 	size_t size = CLAMP(scan->stalled / 2, PIECE, WEFT_CHROME_LONGEST_VALUE / 16);
-	GString *bytes =
-		weft_chrome_stretch_begin(stretch, &scan->ring[(scan->read + AHEAD - 1) % AHEAD]);
-	int64_t count = weft_input_read(scan->input, weft_chrome_room(bytes, size), size, error);
+
+	weft_chrome_stretch_begin(stretch, &scan->ring[(scan->read + AHEAD - 1) % AHEAD]);
+	int64_t count =
+		weft_input_read(scan->input, weft_chrome_room(&stretch->bytes, size), size, error);
 
 	if (count < 0)
 		return false;
 	scan->read++;
-	bytes->len -= size - count;
+	stretch->bytes.len -= size - count;
 	scan->is_all_read = (size_t)count < size;
 	weft_chrome_stretch_end(stretch, scan->is_all_read);
 	return true;

@@ -11,27 +11,20 @@ void weft_chrome_stretch_clear(struct weft_chrome_stretch *stretch)
 {
 	weft_errand_wait(&stretch->errand);
 	g_clear_pointer(&stretch->parser, weft_chrome_parser_free);
-	if (stretch->bytes) {
-		g_string_free(stretch->bytes, TRUE);
-		g_string_free(stretch->events, TRUE);
-	}
+	g_free(stretch->bytes.str);
+	g_free(stretch->events.str);
 }
 
-GString *weft_chrome_stretch_begin(struct weft_chrome_stretch *stretch,
-				   const struct weft_chrome_stretch *previous)
+void weft_chrome_stretch_begin(struct weft_chrome_stretch *stretch,
+			       const struct weft_chrome_stretch *previous)
 {
-	if (!stretch->bytes) {
-		stretch->bytes = g_string_new(NULL);
-		stretch->events = g_string_new(NULL);
-	}
-	stretch->bytes->len = stretch->events->len = 0;
+	stretch->bytes.len = stretch->events.len = 0;
 	stretch->offset = previous->offset + previous->size;
 	stretch->follows_event = previous->ends_with_event;
 	stretch->is_parsed = false;
-	if (previous->bytes)
-		weft_encode_bytes(stretch->bytes, previous->bytes->str + previous->size,
-				  previous->bytes->len - previous->size);
-	return stretch->bytes;
+	if (previous->bytes.str)
+		weft_encode_bytes(&stretch->bytes, previous->bytes.str + previous->size,
+				  previous->bytes.len - previous->size);
 }
 
 static inline size_t size_of(const struct weft_chrome_event *event)
@@ -54,7 +47,7 @@ static void parse_ahead(void *context)
 
 	if (!stretch->parser) {
 		stretch->parser = weft_chrome_parser_new((struct weft_chrome_listener){
-			.event = keep_event, .context = stretch->events});
+			.event = keep_event, .context = &stretch->events});
 		stretch->parser->is_partial = true;
 		stretch->parser->mode = WEFT_CHROME_IN_LIST;
 		/* As deep as the list ever lies, so that the limit on nesting holds. */
@@ -62,11 +55,10 @@ static void parse_ahead(void *context)
 		stretch->parser->lists = 1 << 1;
 		weft_chrome_feeder_begin(stretch->parser);
 	}
-	stretch->parser->event->text->len = 1;
+	stretch->parser->text.len = 1;
 	stretch->parser->piece_offset = stretch->offset;
-	stretch->is_parsed =
-		weft_chrome_feed(stretch->parser, stretch->bytes->str, stretch->size) &&
-		stretch->parser->event_end == stretch->offset + stretch->size;
+	stretch->is_parsed = weft_chrome_feed(stretch->parser, stretch->bytes.str, stretch->size) &&
+			     stretch->parser->event_end == stretch->offset + stretch->size;
 	if (!stretch->is_parsed)
 		g_clear_pointer(&stretch->parser, weft_chrome_parser_free);
 }
@@ -103,7 +95,7 @@ static size_t find_last_word(const char *bytes, size_t size)
 
 void weft_chrome_stretch_end(struct weft_chrome_stretch *stretch, bool is_last)
 {
-	const GString *bytes = stretch->bytes;
+	const GString *bytes = &stretch->bytes;
 	size_t seam = is_last ? 0 : find_seam(bytes->str, bytes->len);
 
 	stretch->ends_with_event = seam > 0;
@@ -117,9 +109,9 @@ bool weft_chrome_stretch_parse(struct weft_chrome_stretch *stretch,
 {
 	weft_errand_wait(&stretch->errand);
 	if (!stretch->is_parsed || parser->event_end != stretch->offset)
-		return weft_chrome_feed(parser, stretch->bytes->str, stretch->size);
+		return weft_chrome_feed(parser, stretch->bytes.str, stretch->size);
 
-	const char *next = stretch->events->str, *end = next + stretch->events->len;
+	const char *next = stretch->events.str, *end = next + stretch->events.len;
 
 	for (const struct weft_chrome_event *event; next < end; next += size_of(event)) {
 		event = (const void *)next;

@@ -11,22 +11,22 @@
 
 /* Begins as zeros. */
 struct weft_chrome_stretch {
-	GString *bytes;
+	GString bytes;
 	size_t size;                         /* of those; the rest belong to the next stretch */
 	uint64_t offset;                     /* in the file */
 	bool follows_event, ends_with_event; /* both are guesses */
 
 	struct weft_errand errand;
 	struct weft_chrome_parser *parser;
-	GString *events;
+	GString events;
 	bool is_parsed;
 };
 
 void weft_chrome_stretch_clear(struct weft_chrome_stretch *stretch);
 
-/* Between these two, the caller appends to the bytes, which the first returns. */
-GString *weft_chrome_stretch_begin(struct weft_chrome_stretch *stretch,
-				   const struct weft_chrome_stretch *previous);
+/* Between these two, the caller appends to the bytes. */
+void weft_chrome_stretch_begin(struct weft_chrome_stretch *stretch,
+			       const struct weft_chrome_stretch *previous);
 void weft_chrome_stretch_end(struct weft_chrome_stretch *stretch, bool is_last);
 
 /* Takes the file's own parser through it. Fails as weft_chrome_feed() does. */

@@ -12,6 +12,7 @@ enum {
 	PIECE = 256 * 1024,
 	LEAST_PIECE = 16 * 1024,
 	CACHE_LINE = 64,
+	FORESIGHT = 8, /* records */
 	WORD = sizeof(uint64_t),
 	PAIR = 2 * WORD,
 	HEADER = sizeof(struct weft_sorted),
@@ -24,8 +25,9 @@ struct entry {
 	size_t offset; /* of its record */
 };
 
+/* Not allocated apart, where the two cores would share a cache line. */
 struct batch {
-	GString *records, *entries; /* a merged batch is in order, and has no entries */
+	GString records, entries; /* a merged batch is in order, and has no entries */
 };
 
 /* A sorted stretch of the scratch file. */
@@ -67,18 +69,11 @@ static inline bool precedes(const struct weft_sort_key *a, const struct weft_sor
 					: a->third < b->third;
 }
 
-static struct batch new_batch(void)
-{
-	return (struct batch){g_string_new(NULL), g_string_new(NULL)};
-}
-
 struct weft_sorter *weft_sorter_new(void)
 {
 	struct weft_sorter *sorter = g_new(struct weft_sorter, 1);
 
-	*sorter = (struct weft_sorter){.near = new_batch(),
-				       .far = new_batch(),
-				       .fd = -1,
+	*sorter = (struct weft_sorter){.fd = -1,
 				       .runs = g_array_new(FALSE, FALSE, sizeof(struct run)),
 				       .heap = g_ptr_array_new()};
 	return sorter;
@@ -86,8 +81,8 @@ struct weft_sorter *weft_sorter_new(void)
 
 static void free_batch(struct batch batch)
 {
-	g_string_free(batch.records, TRUE);
-	g_string_free(batch.entries, TRUE);
+	g_free(batch.records.str);
+	g_free(batch.entries.str);
 }
 
 bool weft_sorter_close(struct weft_sorter *sorter, GError **error)
@@ -140,17 +135,17 @@ static void sort(struct entry *entries, size_t count, struct entry *spare)
 /* Returns how many records it has. */
 static size_t sort_batch(struct batch batch)
 {
-	size_t count = batch.entries->len / sizeof(struct entry);
+	size_t count = batch.entries.len / sizeof(struct entry);
 	g_autofree struct entry *spare = g_new(struct entry, count / 2 + 1);
 
-	sort((struct entry *)batch.entries->str, count, spare);
+	sort((struct entry *)batch.entries.str, count, spare);
 	return count;
 }
 
 static inline const struct weft_sorted *record_at(struct batch batch, size_t index)
 {
-	return (const void *)(batch.records->str +
-			      ((const struct entry *)batch.entries->str)[index].offset);
+	return (const void *)(batch.records.str +
+			      ((const struct entry *)batch.entries.str)[index].offset);
 }
 
 static void fail(struct weft_sorter *sorter, const char *verb)
@@ -251,13 +246,12 @@ static void write_run(void *context)
 	g_autoptr(GString) piece = g_string_sized_new(2 * PIECE);
 	g_autoptr(GString) last = g_string_new(NULL);
 	size_t count = sort_batch(sorter->far);
-	const char *records = sorter->far.records->str;
-	const struct entry *entries = (const void *)sorter->far.entries->str;
 
 	if (sorter->fd < 0 && !sorter->error)
 		sorter->fd = weft_scratch_open(NULL, &sorter->error);
 	for (size_t i = 0; i < count && !sorter->error; i++) {
-		pack_record(piece, (const void *)(records + entries[i].offset), last);
+		__builtin_prefetch(record_at(sorter->far, MIN(i + FORESIGHT, count - 1)));
+		pack_record(piece, record_at(sorter->far, i), last);
 		if (piece->len < PIECE && i + 1 < count)
 			continue;
 		if (!weft_write_at(sorter->fd, piece->str, piece->len, sorter->size))
@@ -283,7 +277,7 @@ static void exchange(struct weft_sorter *sorter, weft_errand_work *work)
 static void spill(struct weft_sorter *sorter)
 {
 	exchange(sorter, write_run);
-	sorter->near.records->len = sorter->near.entries->len = 0;
+	sorter->near.records.len = sorter->near.entries.len = 0;
 	sorter->is_spilled = true;
 }
 
@@ -292,13 +286,13 @@ void *weft_sorter_add(struct weft_sorter *sorter, struct weft_sort_key key, size
 	struct batch *batch = &sorter->near;
 	size_t stored = stored_size(size);
 
-	if (G_UNLIKELY(batch->records->len + stored >= RUN_BYTES) && batch->records->len)
+	if (G_UNLIKELY(batch->records.len + stored >= RUN_BYTES) && batch->records.len)
 		spill(sorter);
-	*(struct entry *)weft_encode_room(batch->entries, sizeof(struct entry)) =
-		(struct entry){key, batch->records->len};
+	*(struct entry *)weft_encode_room(&batch->entries, sizeof(struct entry)) =
+		(struct entry){key, batch->records.len};
 	sorter->added++;
 
-	struct weft_sorted *record = (void *)weft_encode_room(batch->records, stored);
+	struct weft_sorted *record = (void *)weft_encode_room(&batch->records, stored);
 
 	memset((char *)record + stored - PAIR, 0, PAIR);
 	record->key = key;
@@ -381,18 +375,17 @@ static void settle(GPtrArray *heap, size_t at)
 static void merge(void *context)
 {
 	struct weft_sorter *sorter = context;
-	GString records = *sorter->far.records; /* a copy shares no cache line with the caller */
+	GString *records = &sorter->far.records;
 	GPtrArray *heap = sorter->heap;
 
-	for (records.len = 0; heap->len > 0 && records.len < PIECE && !sorter->error;) {
+	for (records->len = 0; heap->len > 0 && records->len < PIECE && !sorter->error;) {
 		struct run *run = heap->pdata[0];
 
-		weft_encode_bytes(&records, record_of(run), stored_size(record_of(run)->size));
+		weft_encode_bytes(records, record_of(run), stored_size(record_of(run)->size));
 		if (!load(sorter, run))
 			g_ptr_array_remove_index_fast(heap, 0);
 		settle(heap, 0);
 	}
-	*sorter->far.records = records;
 }
 
 static void begin_reading(struct weft_sorter *sorter)
@@ -406,8 +399,7 @@ static void begin_reading(struct weft_sorter *sorter)
 	weft_errand_wait(&sorter->errand);
 	free_batch(sorter->near);
 	free_batch(sorter->far);
-	sorter->near = new_batch();
-	sorter->far = new_batch();
+	sorter->near = sorter->far = (struct batch){0};
 	for (guint i = 0; i < sorter->runs->len && !sorter->error; i++)
 		if (load(sorter, &g_array_index(sorter->runs, struct run, i)))
 			g_ptr_array_add(sorter->heap, &g_array_index(sorter->runs, struct run, i));
@@ -424,14 +416,14 @@ const struct weft_sorted *weft_sorter_next(struct weft_sorter *sorter)
 		return NULL;
 	if (!sorter->is_spilled)
 		return record_at(sorter->near, sorter->given++);
-	if (G_UNLIKELY(sorter->next == sorter->near.records->len)) {
+	if (G_UNLIKELY(sorter->next == sorter->near.records.len)) {
 		exchange(sorter, merge);
 		sorter->next = 0;
-		if (sorter->near.records->len == 0)
+		if (sorter->near.records.len == 0)
 			return NULL;
 	}
 
-	const struct weft_sorted *record = (const void *)(sorter->near.records->str + sorter->next);
+	const struct weft_sorted *record = (const void *)(sorter->near.records.str + sorter->next);
 
 	sorter->next += stored_size(record->size);
 	sorter->given++;
