@@ -107,8 +107,9 @@ def conversions(plan: Plan) -> Iterator[Figure]:
     shutil.rmtree(TRACE)
 
     steps = 2 * STEPS // plan.shrink
-    path = ring("prv", steps)
-    read, _ = plan.interleave(lambda: convert(path, ARCHIVE))
-    check_ring(steps)
-    yield from rate("Reading Paraver", read, 9 * RANKS * steps)
-    path.unlink()
+    for name, ending, per_step in (("Paraver", "prv", 9), ("another tool's JSON", "json", 6)):
+        path = ring(ending, steps)
+        read, _ = plan.interleave(lambda: convert(path, ARCHIVE))
+        check_ring(steps)
+        yield from rate(f"Reading {name}", read, per_step * RANKS * steps)
+        path.unlink()

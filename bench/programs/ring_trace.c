@@ -1,5 +1,5 @@
 /* Writes the trace of a ring exchange: 4 states and 1 message for each rank and step.
- * Usage: ring_trace paje|prv RANKS STEPS FILE */
+ * Usage: ring_trace paje|prv|json RANKS STEPS FILE */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,6 +115,43 @@ static void write_prv(void)
 	}
 }
 
+static void begin_event(const char *phase, const char *name, long rank, long time)
+{
+	fprintf(out,
+		"{\"pid\":4711,\"tid\":%ld,\"ts\":%ld.%03ld,\"ph\":\"%s\",\"cat\":\"ring\","
+		"\"name\":\"%s\"",
+		4711 + rank, 12345678901 + time / 1000, time % 1000, phase, name);
+}
+
+/* As Clang, PyTorch and VizTracer do, it writes a span when that ends, after those within it. */
+static void write_json(void)
+{
+	static const char *const names[STATES] = {"compute", "MPI_Send", "MPI_Recv",
+						  "MPI_Allreduce"};
+
+	fputs("{\"traceEvents\":[", out);
+	for (long i = 0; i < steps * ranks; i++) {
+		long rank = i % ranks, outer = now;
+
+		for (enum state state = STATES; state-- > 0;) {
+			long start = state == COMPUTE ? outer : now;
+
+			if (state == SEND || state == RECEIVE) {
+				begin_event(state == SEND ? "s" : "f", "m", rank, now + 1);
+				fprintf(out, ",\"bp\":\"e\",\"id\":%ld},\n",
+					state == SEND ? i + 1
+					: i           ? i
+						      : steps * ranks);
+			}
+			advance();
+			begin_event("X", names[state], rank, start);
+			fprintf(out, ",\"dur\":%ld.%03ld},\n", (now - start) / 1000,
+				(now - start) % 1000);
+		}
+	}
+	fputs("{}]}\n", out);
+}
+
 int main(int argc, char **argv)
 {
 	out = argc == 5 ? fopen(argv[4], "w") : NULL;
@@ -124,6 +161,8 @@ int main(int argc, char **argv)
 	steps = strtol(argv[3], NULL, 10);
 	if (strcmp(argv[1], "paje") == 0)
 		write_paje();
+	else if (strcmp(argv[1], "json") == 0)
+		write_json();
 	else
 		write_prv();
 	return fclose(out) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
