@@ -2,14 +2,15 @@
 
 #include "archive/parallel.h"
 
-/* One caller cannot keep more than these busy. */
 enum {
-	MOST_RUNNERS = 4
+	MOST_RUNNERS = 4, /* one caller cannot keep more busy */
+	PATIENCE_US = 200 * 1000,
 };
 
 static GMutex lock;
 static GCond queued, finished;
 static GQueue queue = G_QUEUE_INIT;
+static uint32_t runners;
 
 /* Called with the lock held. */
 static void run(struct weft_errand *errand)
@@ -23,40 +24,35 @@ static void run(struct weft_errand *errand)
 	g_cond_broadcast(&finished);
 }
 
+/* Ends when there is no more work, so as to leave no thread in a program that uses the library. */
 static void *serve(void *unused)
 {
 	g_mutex_lock(&lock);
-	for (;;) {
-		if (queue.head)
+	do {
+		while (queue.head)
 			run(queue.head->data);
-		else
-			g_cond_wait(&queued, &lock);
-	}
-	return unused;
-}
-
-/* Under a limit on threads there may be none, and those who wait do all the work. */
-static void *start_runners(void *unused)
-{
-	for (uint32_t left = MIN(weft_core_count() - 1, MOST_RUNNERS); left > 0; left--) {
-		GThread *runner = g_thread_try_new("weft", serve, NULL, NULL);
-
-		if (runner)
-			g_thread_unref(runner);
-	}
+	} while (g_cond_wait_until(&queued, &lock, g_get_monotonic_time() + PATIENCE_US) ||
+		 queue.head);
+	runners--;
+	g_mutex_unlock(&lock);
 	return unused;
 }
 
 void weft_errand_start(struct weft_errand *errand, weft_errand_work *work, void *context)
 {
-	static GOnce runners = G_ONCE_INIT;
+	uint32_t cores = weft_core_count(), wanted = MIN(cores - 1, MOST_RUNNERS);
 
-	g_once(&runners, start_runners, NULL);
 	*errand = (struct weft_errand){work, context, {.data = errand}, true, true};
 	g_mutex_lock(&lock);
 	g_queue_push_tail_link(&queue, &errand->link);
+
+	/* Under a limit on threads there may be none, and those who wait do all the work. */
+	GThread *runner = runners < wanted ? g_thread_try_new("weft", serve, NULL, NULL) : NULL;
+
+	runners += runner != NULL;
 	g_mutex_unlock(&lock);
 	g_cond_signal(&queued);
+	g_clear_pointer(&runner, g_thread_unref);
 }
 
 /* Work of another kind may take far longer than the wait would. */

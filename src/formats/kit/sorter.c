@@ -12,7 +12,7 @@ enum {
 	PIECE = 256 * 1024,
 	LEAST_PIECE = 16 * 1024,
 	CACHE_LINE = 64,
-	FORESIGHT = 8, /* records */
+	FORESIGHT = 24, /* records */
 	WORD = sizeof(uint64_t),
 	PAIR = 2 * WORD,
 	HEADER = sizeof(struct weft_sorted),
@@ -239,6 +239,13 @@ static inline void pack_record(GString *piece, const struct weft_sorted *record,
 	piece->len = (char *)next - piece->str;
 }
 
+/* Most records lie within three cache lines. */
+static inline void prefetch(const void *record)
+{
+	for (size_t line = 0; line < 3; line++)
+		__builtin_prefetch((const char *)record + line * CACHE_LINE);
+}
+
 static void write_run(void *context)
 {
 	struct weft_sorter *sorter = context;
@@ -250,7 +257,7 @@ static void write_run(void *context)
 	if (sorter->fd < 0 && !sorter->error)
 		sorter->fd = weft_scratch_open(NULL, &sorter->error);
 	for (size_t i = 0; i < count && !sorter->error; i++) {
-		__builtin_prefetch(record_at(sorter->far, MIN(i + FORESIGHT, count - 1)));
+		prefetch(record_at(sorter->far, MIN(i + FORESIGHT, count - 1)));
 		pack_record(piece, record_at(sorter->far, i), last);
 		if (piece->len < PIECE && i + 1 < count)
 			continue;
