@@ -2,19 +2,6 @@
 
 #include "archive/outline.h"
 
-int64_t *weft_track_lifetimes(const struct weft_archive *archive)
-{
-	int64_t *lifetimes = g_new0(int64_t, archive->counts[WEFT_TRACKS]);
-	struct weft_outline outline = weft_outline_make(archive);
-
-	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
-		if (outline.first_track[i] != WEFT_NONE)
-			lifetimes[outline.first_track[i]] =
-				archive->locations[i].end - archive->locations[i].start;
-	weft_outline_clear(&outline);
-	return lifetimes;
-}
-
 struct weft_census weft_census_take(const struct weft_archive *archive)
 {
 	struct weft_outline outline = weft_outline_make(archive);

@@ -9,12 +9,8 @@ struct weft_census {
 	int64_t processes;
 	int64_t ranks;     /* the processes that have one */
 	int64_t locations; /* those that can hold events: in a recorded run, the threads */
-	double track_ns;   /* the sum of weft_track_lifetimes() */
+	double track_ns;   /* the lives of the locations that have a track */
 	double mpi_ns;     /* the part of it in which an MPI call was the innermost span */
 };
 
 struct weft_census weft_census_take(const struct weft_archive *archive);
-
-/* By track, how long its location lasted. A location's later tracks describe the same time as its
- * first, and have 0. The caller frees the list. */
-int64_t *weft_track_lifetimes(const struct weft_archive *archive);

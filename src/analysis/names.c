@@ -6,6 +6,7 @@ struct weft_names {
 	const struct weft_archive *archive;
 	GStringChunk *texts;
 	const char **locations;
+	GMutex lock;        /* over `texts` and `sites` */
 	const char **sites; /* made when first asked for */
 };
 
@@ -59,6 +60,7 @@ struct weft_names *weft_names_new(const struct weft_archive *archive)
 		.locations = g_new0(const char *, archive->counts[WEFT_LOCATIONS]),
 		.sites = g_new0(const char *, archive->counts[WEFT_SITES]),
 	};
+	g_mutex_init(&names->lock);
 	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
 		names->locations[i] = keep(names, name_location(names, i, &unranked));
 	return names;
@@ -69,6 +71,7 @@ void weft_names_free(struct weft_names *names)
 	g_string_chunk_free(names->texts);
 	g_free(names->locations);
 	g_free(names->sites);
+	g_mutex_clear(&names->lock);
 	g_free(names);
 }
 
@@ -97,6 +100,9 @@ const char *weft_names_site(struct weft_names *names, uint32_t site)
 {
 	if (site == WEFT_NONE)
 		return NULL;
+
+	g_autoptr(GMutexLocker) held G_GNUC_UNUSED = g_mutex_locker_new(&names->lock);
+
 	if (!names->sites[site])
 		names->sites[site] =
 			keep(names, name_site(names->archive, &names->archive->sites[site]));

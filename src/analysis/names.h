@@ -3,7 +3,8 @@
 
 #include "archive/archive.h"
 
-/* Every text that it gives lives until it is freed, and equal texts have one address. */
+/* Every text that it gives lives until it is freed, and equal texts have one address. Any number
+ * of threads may use it at once. */
 struct weft_names;
 
 struct weft_names *weft_names_new(const struct weft_archive *archive);

@@ -1,144 +1,121 @@
 #include "analysis/profile.h"
 
 #include "analysis/census.h"
+#include "analysis/window/totals.h"
 #include "archive/cursor.h"
 #include "archive/order.h"
-#include "archive/tally.h"
 
-struct profiler {
+struct merger {
 	const struct weft_archive *archive;
 	struct weft_names *names;
-	enum weft_grouping grouping;
+};
+
+struct profiler {
+	struct merger merger;
+	bool by_location;
 	GArray *rows;
 
 	/* The tracks of the group at hand, added up. */
-	GArray *totals;
-	uint32_t *slots; /* by place: its index in `totals` plus 1, or 0 */
+	struct weft_tally *tally;
 	double lifetime;
 };
-
-struct member {
-	uint32_t group; /* a location, or WEFT_NONE */
-	uint32_t track;
-};
-
-static void add_total(struct profiler *profiler, const struct weft_total *total)
-{
-	uint32_t *slot = &profiler->slots[total->place];
-
-	if (*slot == 0) {
-		*slot = g_array_append_vals(profiler->totals, total, 1)->len;
-		return;
-	}
-
-	weft_total_add(&g_array_index(profiler->totals, struct weft_total, *slot - 1), total);
-}
-
-static bool add_track(struct profiler *profiler, uint32_t track, GError **error)
-{
-	struct weft_cursor *cursor = weft_cursor_open(profiler->archive, WEFT_TRACK_TOTALS, track,
-						      WEFT_EARLIEST, WEFT_LATEST);
-
-	for (const struct weft_total *total; (total = weft_cursor_next(cursor));)
-		add_total(profiler, total);
-
-	return weft_cursor_close(cursor, error);
-}
 
 /* Orders totals so that those of one row are equal. A source line that was compiled to several
  * calls is one row, unless they may lie inside each other, where their times would count twice. */
 static int compare_totals(gconstpointer first, gconstpointer second, gpointer context)
 {
-	const struct profiler *profiler = context;
+	const struct merger *merger = context;
 	const struct weft_total *a = first;
 	const struct weft_total *b = second;
-	const struct weft_place *place_a = &profiler->archive->places[a->place];
-	const struct weft_place *place_b = &profiler->archive->places[b->place];
+	const struct weft_place *place_a = &merger->archive->places[a->place];
+	const struct weft_place *place_b = &merger->archive->places[b->place];
 
-	if (place_a->region != place_b->region || profiler->grouping != WEFT_BY_SITE)
+	if (place_a->region != place_b->region || !merger->names)
 		return WEFT_ORDER(place_a->region, place_b->region);
 
-	int order = g_strcmp0(weft_names_site(profiler->names, place_a->site),
-			      weft_names_site(profiler->names, place_b->site));
+	int order = g_strcmp0(weft_names_site(merger->names, place_a->site),
+			      weft_names_site(merger->names, place_b->site));
 	uint32_t apart_a = a->inclusive == a->region_inclusive ? WEFT_NONE : a->place;
 	uint32_t apart_b = b->inclusive == b->region_inclusive ? WEFT_NONE : b->place;
 
 	return order ? order : WEFT_ORDER(apart_a, apart_b);
 }
 
-static void close_group(struct profiler *profiler, uint32_t location)
+void weft_profile_merge(const struct weft_archive *archive, struct weft_names *names,
+			GArray *totals, GArray *rows, uint32_t *row_of_place)
 {
-	bool by_site = profiler->grouping == WEFT_BY_SITE;
-	GArray *rows = profiler->rows;
+	struct merger merger = {archive, names};
 
-	g_array_sort_with_data(profiler->totals, compare_totals, profiler);
-	for (guint i = 0; i < profiler->totals->len; i++) {
-		const struct weft_total *total =
-			&g_array_index(profiler->totals, struct weft_total, i);
-		const struct weft_place *place = &profiler->archive->places[total->place];
-		struct weft_profile_row fresh = {
-			.region = place->region,
-			.site = by_site ? place->site : WEFT_NONE,
-			.location = location,
-			.lifetime = profiler->lifetime,
-		};
+	g_array_sort_with_data(totals, compare_totals, &merger);
+	for (guint i = 0; i < totals->len; i++) {
+		const struct weft_total *total = &g_array_index(totals, struct weft_total, i);
+		const struct weft_place *place = &archive->places[total->place];
+		struct weft_profile_row fresh = {.region = place->region,
+						 .site = names ? place->site : WEFT_NONE};
 
-		if (i == 0 || compare_totals(total - 1, total, profiler) != 0)
+		if (i == 0 || compare_totals(total - 1, total, &merger) != 0)
 			g_array_append_val(rows, fresh);
 
 		struct weft_profile_row *row =
 			&g_array_index(rows, struct weft_profile_row, rows->len - 1);
 
 		row->calls += total->calls;
-		row->inclusive += by_site ? total->inclusive : total->region_inclusive;
+		row->inclusive += names ? total->inclusive : total->region_inclusive;
 		row->exclusive += total->exclusive;
-		profiler->slots[total->place] = 0;
+		if (row_of_place)
+			row_of_place[total->place] = rows->len - 1;
 	}
-	g_array_set_size(profiler->totals, 0);
+}
+
+static void close_group(struct profiler *profiler, uint32_t location)
+{
+	g_autoptr(GArray) totals = weft_tally_take(profiler->tally);
+	GArray *rows = profiler->rows;
+	guint first = rows->len;
+
+	weft_profile_merge(profiler->merger.archive, profiler->merger.names, totals, rows, NULL);
+	for (guint i = first; i < rows->len; i++) {
+		g_array_index(rows, struct weft_profile_row, i).location = location;
+		g_array_index(rows, struct weft_profile_row, i).lifetime = profiler->lifetime;
+	}
 	profiler->lifetime = 0;
 }
 
-static int compare_members(gconstpointer first, gconstpointer second)
+static void add_track(void *context, const struct weft_track_totals *track)
 {
-	return WEFT_ORDER(((const struct member *)first)->group,
-			  ((const struct member *)second)->group);
+	struct profiler *profiler = context;
+
+	for (guint i = 0; i < track->totals->len; i++)
+		weft_tally_add_total(profiler->tally,
+				     &g_array_index(track->totals, struct weft_total, i));
+	profiler->lifetime += (double)track->life;
+	if (track->ends_group)
+		close_group(profiler, profiler->by_location ? track->group : WEFT_NONE);
 }
 
-static bool add_tracks(struct profiler *profiler, const struct weft_ranks *ranks, GError **error)
+static bool add_tracks(struct profiler *profiler, enum weft_grouping grouping,
+		       const struct weft_selection *selection, GError **error)
 {
-	const struct weft_archive *archive = profiler->archive;
-	g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct member));
-	g_autofree int64_t *lifetimes = weft_track_lifetimes(archive);
+	const struct weft_archive *archive = profiler->merger.archive;
+	uint32_t count = archive->counts[WEFT_LOCATIONS];
+	g_autofree uint32_t *groups = g_new(uint32_t, count);
+	struct weft_scope scope = {archive, selection->from, selection->to, groups, count};
 
-	for (uint32_t track = 0; track < archive->counts[WEFT_TRACKS]; track++) {
-		uint32_t location = archive->tracks[track].location;
-		struct member member = {WEFT_NONE, track};
-
-		if (profiler->grouping == WEFT_BY_THREAD)
-			member.group = location;
-		else if (profiler->grouping == WEFT_BY_RANK)
-			member.group = weft_location_process(archive, location);
-		if (weft_ranks_contain(ranks, archive->locations[location].rank))
-			g_array_append_val(members, member);
-	}
-	g_array_sort(members, compare_members);
-	for (guint i = 0; i < members->len; i++) {
-		const struct member *member = &g_array_index(members, struct member, i);
-
-		profiler->lifetime += (double)lifetimes[member->track];
-		if (!add_track(profiler, member->track, error))
-			return false;
-		if (i + 1 == members->len || member[1].group != member->group)
-			close_group(profiler, member->group);
-	}
-	return true;
+	for (uint32_t i = 0; i < count; i++)
+		groups[i] = !weft_selection_has(selection, archive, i) ? WEFT_NONE
+			    : grouping == WEFT_BY_THREAD               ? i
+			    : grouping == WEFT_BY_RANK ? weft_location_process(archive, i)
+						       : 0;
+	return weft_track_totals_read(&scope, add_track, profiler, error);
 }
 
 static void add_run(struct profiler *profiler)
 {
-	for (uint32_t i = 0; i < profiler->archive->counts[WEFT_RUN_TOTALS]; i++)
-		add_total(profiler, &profiler->archive->run_totals[i]);
-	profiler->lifetime = weft_census_take(profiler->archive).track_ns;
+	const struct weft_archive *archive = profiler->merger.archive;
+
+	for (uint32_t i = 0; i < archive->counts[WEFT_RUN_TOTALS]; i++)
+		weft_tally_add_total(profiler->tally, &archive->run_totals[i]);
+	profiler->lifetime = weft_census_take(archive).track_ns;
 	close_group(profiler, WEFT_NONE);
 }
 
@@ -152,20 +129,25 @@ static int compare_rows(gconstpointer first, gconstpointer second)
 }
 
 GArray *weft_profile_make(const struct weft_archive *archive, struct weft_names *names,
-			  enum weft_grouping grouping, const struct weft_ranks *ranks,
+			  enum weft_grouping grouping, const struct weft_selection *selection,
 			  GError **error)
 {
+	static const struct weft_selection all = {WEFT_EARLIEST, WEFT_LATEST, NULL};
 	g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct weft_profile_row));
-	g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(struct weft_total));
-	uint32_t *slots = g_new0(uint32_t, archive->counts[WEFT_PLACES]);
-	struct profiler profiler = {archive, names, grouping, rows, totals, slots, 0};
+	struct profiler profiler = {.merger = {archive, grouping == WEFT_BY_SITE ? names : NULL},
+				    .by_location =
+					    grouping == WEFT_BY_RANK || grouping == WEFT_BY_THREAD,
+				    .rows = rows,
+				    .tally = weft_tally_for(archive)};
 	bool whole = true;
 
-	if (!ranks && (grouping == WEFT_BY_REGION || grouping == WEFT_BY_SITE))
+	selection = selection ? selection : &all;
+	if (!profiler.by_location && !selection->ranks && selection->from == all.from &&
+	    selection->to == all.to)
 		add_run(&profiler);
 	else
-		whole = add_tracks(&profiler, ranks, error);
-	g_free(slots);
+		whole = add_tracks(&profiler, grouping, selection, error);
+	weft_tally_free(profiler.tally);
 	g_array_sort(rows, compare_rows);
 	return whole ? g_steal_pointer(&rows) : NULL;
 }

@@ -1,4 +1,4 @@
-/* Time by region, from the totals that the archive stores. */
+/* Time by region, from the totals and digests that the archive stores. */
 #pragma once
 
 #include "analysis/names.h"
@@ -21,8 +21,13 @@ struct weft_profile_row {
 	double lifetime; /* of all the threads that the row could have come from */
 };
 
-/* An array of weft_profile_row: by location, and there the largest exclusive time first. `ranks`
- * may be NULL, and so may `names` unless by site. */
+/* An array of weft_profile_row: by location, and there the largest exclusive time first.
+ * `selection` may be NULL, and so may `names` unless by site. */
 GArray *weft_profile_make(const struct weft_archive *archive, struct weft_names *names,
-			  enum weft_grouping grouping, const struct weft_ranks *ranks,
+			  enum weft_grouping grouping, const struct weft_selection *selection,
 			  GError **error);
+
+/* Appends the rows that some weft_totals make: by site with `names`, and by region with NULL. Notes
+ * each place's row in `row_of_place`, unless that is NULL. */
+void weft_profile_merge(const struct weft_archive *archive, struct weft_names *names,
+			GArray *totals, GArray *rows, uint32_t *row_of_place);

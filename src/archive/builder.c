@@ -26,8 +26,9 @@ struct weft_builder *weft_builder_new(const char *path, int64_t tick_ns, GError 
 
 struct weft_builder *weft_builder_new_survey(const char *path, int64_t tick_ns, GError **error)
 {
-	static const enum weft_table unwanted[] = {WEFT_SPANS, WEFT_LONG_SPANS, WEFT_EVENTS,
-						   WEFT_SAMPLES, WEFT_SPAN_ATTRIBUTES};
+	static const enum weft_table unwanted[] = {WEFT_SPANS,           WEFT_LONG_SPANS,
+						   WEFT_EVENTS,          WEFT_SAMPLES,
+						   WEFT_SPAN_ATTRIBUTES, WEFT_EVENT_DIGESTS};
 	struct weft_builder *builder = weft_builder_new(path, tick_ns, error);
 
 	if (!builder)

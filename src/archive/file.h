@@ -33,6 +33,7 @@ struct weft_block {
 	uint32_t table;
 	uint32_t owner;
 	uint32_t crc;
+	uint32_t writer; /* of unthinned messages: the owner of their digests */
 };
 
 /* Marks a span whose block was written before it ended. WEFT_LONG_SPANS has the whole of it. */
@@ -51,4 +52,37 @@ struct weft_summary {
 	int64_t ns;
 	uint32_t region;
 	uint32_t depth; /* only in WEFT_TIERS, where `ns` is how long it was open at that depth */
+};
+
+/* The sum of some of the records that one writer numbered `first` to `last`: the spans of a place
+ * and a length, the events of a place, or the messages of a sender, a receiver and a size. */
+struct weft_digest {
+	int64_t first, last;
+	int64_t count;
+	int64_t longest;
+	union {
+		struct {
+			int64_t bytes, ns;
+		};
+		/* Only in WEFT_DIGEST_TIMES: a weft_total, as differences that are mostly 0. */
+		struct {
+			int64_t inclusive;
+			int64_t nested; /* less region_inclusive */
+			int64_t inner;  /* less exclusive */
+		};
+	};
+	uint32_t subject, peer; /* a place and 0, or the sender and the receiver */
+	uint32_t bucket;
+};
+
+/* In place of a bucket: the row has a place's total over the time of the blocks. */
+enum {
+	WEFT_DIGEST_TIMES = WEFT_BUCKETS
+};
+
+/* Consecutive samples of one series. */
+struct weft_run {
+	int64_t first, last;    /* times */
+	double least, greatest; /* of the finite values; the wrong way round if there is none */
+	union weft_value value; /* the last */
 };

@@ -4,6 +4,7 @@
 #include "archive/matcher.h"
 #include "archive/order.h"
 #include "archive/parallel.h"
+#include "archive/series_writer.h"
 #include "archive/store.h"
 #include "archive/summariser.h"
 
@@ -142,7 +143,8 @@ static bool complete(struct weft_builder *builder, struct weft_overview facts, G
 	    !(pass.draft = weft_builder_open(builder, error)))
 		return false;
 
-	bool done = weft_parallel_for(WEFT_SPOOL_PARTS, match_part, &pass, error);
+	bool done = weft_parallel_for(WEFT_SPOOL_PARTS, match_part, &pass, error) &&
+		    weft_series_write(builder, pass.draft, error);
 
 	if (builder->summariser && !weft_summariser_finish(builder->summariser, &facts) && done) {
 		g_set_error_literal(error, WEFT_ERROR, WEFT_ERROR_TOO_LONG,

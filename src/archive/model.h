@@ -253,6 +253,7 @@ struct weft_series {
 	double least, greatest; /* of its finite values; both 0 if it has none */
 	int64_t samples;
 	uint32_t key, location;
+	uint32_t number; /* names its runs; 0 if it has too few samples for any */
 };
 
 /* Each table's row, and what its rows are kept by. */
@@ -295,10 +296,19 @@ enum weft_table {
 	WEFT_LONG_SPANS,
 	WEFT_SUMMARIES,
 	WEFT_TIERS,
+	WEFT_SPAN_DIGESTS,
+	WEFT_EVENT_DIGESTS,
+	WEFT_MESSAGE_DIGESTS,
+	WEFT_RUNS,
 	WEFT_DIRECTORY,
 	WEFT_TABLES,
 };
 
 enum {
 	WEFT_THINNING = 64
+};
+
+/* Histograms count 0 in bucket 0, and from 2^(b - 1) to 2^b - 1 in bucket b. */
+enum {
+	WEFT_BUCKETS = 64
 };

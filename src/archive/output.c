@@ -25,6 +25,7 @@ struct weft_output {
 	bool discarded[WEFT_TABLES];
 	GAsyncQueue *spare_buffers;
 	atomic_int_least64_t buffered;
+	atomic_uint writers;
 
 	GMutex lock; /* over the rest */
 	GCond idle;
@@ -149,6 +150,11 @@ void *weft_output_hand_over(struct weft_output *output, struct weft_block block,
 bool weft_output_account(struct weft_output *output, int64_t change)
 {
 	return atomic_fetch_add(&output->buffered, change) + change <= BUFFER_BUDGET;
+}
+
+uint32_t weft_output_new_writer(struct weft_output *output)
+{
+	return output->writers++;
 }
 
 struct weft_output *weft_output_create(const char *path, int64_t tick_ns, GError **error)

@@ -36,6 +36,9 @@ void weft_output_write_here(struct weft_output *output, struct weft_block block,
  */
 bool weft_output_account(struct weft_output *output, int64_t change);
 
+/* A number for weft_block.writer that no other writer has. */
+uint32_t weft_output_new_writer(struct weft_output *output);
+
 /* Waits for the blocks handed over so far, and reports the first failure. */
 bool weft_output_sync(struct weft_output *output, GError **error);
 

@@ -251,6 +251,45 @@ static const struct weft_column series[] = {
 	{FIELD(samples)},
 	{FIELD(least)},
 	{FIELD(greatest)},
+	{FIELD(number)},
+};
+#undef ROW
+
+#define ROW struct weft_run
+static const struct weft_column runs[] = {
+	{DELTA(first), .time = true},
+	{RELATIVE(last, first), .time = true},
+	{DELTA(least)},
+	{RELATIVE(greatest, least)},
+	{FIELD(value)},
+};
+#undef ROW
+
+#define ROW struct weft_digest
+static const struct weft_column digests[] = {
+	{FIELD(bucket), .values = WEFT_DIGEST_TIMES + 1},
+	{DELTA(first)},
+	{RELATIVE(last, first)},
+	{DELTA(subject), INDEX(WEFT_PLACES)},
+	{FIELD(peer)},
+	{FIELD(count)},
+	{FIELD(longest)},
+	{FIELD(inclusive)},
+	{FIELD(nested)},
+	{FIELD(inner)},
+};
+
+static const struct weft_column message_digests[] = {
+	{FIELD(bucket), .values = WEFT_BUCKETS},
+	{DELTA(first)},
+	{RELATIVE(last, first)},
+	{DELTA(subject), MAYBE(WEFT_LOCATIONS)},
+	{RELATIVE(peer, subject), MAYBE(WEFT_LOCATIONS)},
+	{FIELD(count)},
+	{FIELD(longest), .time = true},
+	{FIELD(bytes)},
+	{FIELD(ns), .time = true},
+	{FIELD(inner)},
 };
 #undef ROW
 
@@ -265,6 +304,7 @@ static const struct weft_column directory[] = {
 	{FIELD(table), .values = WEFT_DIRECTORY},
 	{DELTA(owner)},
 	{FIELD(crc)},
+	{FIELD(writer)},
 };
 #undef ROW
 
@@ -273,6 +313,7 @@ static const struct weft_column directory[] = {
 	.row_size = sizeof(row)
 #define TIMED(list, row, end) TABLE(list, row), .order = WEFT_BY_TIME, .last = offsetof(row, end)
 #define NUMBERED(list, row) TABLE(list, row), .order = WEFT_BY_NUMBER
+#define DIGESTS(list) NUMBERED(list, struct weft_digest), .last = offsetof(struct weft_digest, last)
 
 const struct weft_schema weft_schemas[WEFT_TABLES] = {
 	[WEFT_STRINGS] = {TABLE(strings, char)},
@@ -305,5 +346,9 @@ const struct weft_schema weft_schemas[WEFT_TABLES] = {
 	[WEFT_LONG_SPANS] = {NUMBERED(long_spans, struct weft_long_span)},
 	[WEFT_SUMMARIES] = {NUMBERED(summaries, struct weft_summary), .grouped = true},
 	[WEFT_TIERS] = {NUMBERED(tiers, struct weft_summary), .grouped = true},
+	[WEFT_SPAN_DIGESTS] = {DIGESTS(digests), .grouped = true},
+	[WEFT_EVENT_DIGESTS] = {DIGESTS(digests)},
+	[WEFT_MESSAGE_DIGESTS] = {DIGESTS(message_digests), .grouped = true},
+	[WEFT_RUNS] = {TIMED(runs, struct weft_run, last)},
 	[WEFT_DIRECTORY] = {TABLE(directory, struct weft_block)},
 };

@@ -1,5 +1,6 @@
 #include "archive/stream.h"
 
+#include "archive/digester.h"
 #include "archive/schema.h"
 
 enum {
@@ -7,12 +8,30 @@ enum {
 	LEAST_BLOCK_ROWS = 256
 };
 
+/* Spans are digested by the summariser, which has their totals. */
+static void digest(struct weft_stream *stream)
+{
+	bool messages = stream->table == WEFT_MESSAGES && stream->owner == 0;
+
+	if (!messages && stream->table != WEFT_EVENTS)
+		return;
+	if (!stream->digester) {
+		stream->writer = messages ? weft_output_new_writer(stream->output) : 0;
+		stream->digester = weft_digester_new(stream->output, stream->table,
+						     messages ? stream->writer : stream->owner);
+	}
+	weft_digester_add(stream->digester, stream->rows, stream->used, NULL);
+}
+
 void weft_stream_flush(struct weft_stream *stream, struct weft_sequel *sequel)
 {
+	digest(stream);
+
 	struct weft_block block = {.table = stream->table,
 				   .owner = stream->owner,
 				   .number = stream->number,
-				   .rows = stream->used};
+				   .rows = stream->used,
+				   .writer = stream->writer};
 
 	stream->number += stream->used;
 	stream->used = 0;
@@ -56,5 +75,6 @@ void weft_stream_close(struct weft_stream *stream)
 		weft_output_account(stream->output, -(int64_t)stream->capacity *
 							    weft_schemas[stream->table].row_size);
 	stream->capacity = 0;
+	g_clear_pointer(&stream->digester, weft_digester_free);
 	g_clear_pointer(&stream->rows, g_free);
 }

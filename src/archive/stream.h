@@ -9,6 +9,8 @@ struct weft_stream {
 	int64_t number;          /* of the first row in the buffer */
 	struct weft_output *output;
 	uint32_t table, owner;
+	uint32_t writer;                /* as in weft_block */
+	struct weft_digester *digester; /* of events and unthinned messages, once it has a block */
 };
 
 /* Costs nothing until a row is added. Events and samples go in order of time. */

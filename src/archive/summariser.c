@@ -1,5 +1,6 @@
 #include "archive/summariser.h"
 
+#include "archive/digester.h"
 #include "archive/pyramid_writer.h"
 #include "archive/stream.h"
 #include "archive/tally.h"
@@ -27,6 +28,7 @@ struct weft_track_sums {
 	uint32_t track;
 	uint64_t turns_given, turn;
 	GHashTable *totals;
+	struct weft_digester *digester;
 	struct weft_pyramid_writer *pyramid;
 };
 
@@ -142,6 +144,8 @@ struct weft_track_sums *weft_track_sums_new(struct weft_summariser *summariser, 
 		.summariser = summariser,
 		.track = track,
 		.totals = weft_totals_new(),
+		.digester = weft_digester_new(weft_builder_output(summariser->builder), WEFT_SPANS,
+					      track),
 		.pyramid = weft_pyramid_writer_new(weft_builder_output(summariser->builder), track,
 						   spans_per_bin(summariser))};
 	return sums;
@@ -172,6 +176,7 @@ static void end_track(struct weft_track_sums *sums)
 		g_hash_table_foreach(sums->totals, add_to_run, summariser->run_totals);
 	g_mutex_unlock(&summariser->lock);
 	g_hash_table_unref(sums->totals);
+	weft_digester_free(sums->digester);
 	g_free(sums);
 }
 
@@ -199,6 +204,18 @@ static struct weft_slice make_slice(const struct job *job, struct weft_span *spa
 		.ancestors = ancestors, .spans = spans, .count = count, .to = to * tick_ns};
 }
 
+static void add_up(struct weft_track_sums *sums, struct weft_tally *tally,
+		   const struct weft_slice *slice)
+{
+	weft_tally_add(tally, slice);
+
+	g_autoptr(GArray) totals = weft_tally_take(tally);
+
+	for (guint i = 0; i < totals->len; i++)
+		weft_totals_add(sums->totals, &g_array_index(totals, struct weft_total, i));
+	weft_digester_add(sums->digester, slice->spans, slice->count, totals);
+}
+
 /* Blocks are taken up in order, so the one that this waits for is under way or next in line. */
 static void run_job(struct weft_sequel *sequel, void *rows, uint32_t count)
 {
@@ -215,7 +232,7 @@ static void run_job(struct weft_sequel *sequel, void *rows, uint32_t count)
 	struct desk *desk = take_desk(summariser);
 
 	slice.places = (const void *)desk->places->data;
-	weft_tally_add(desk->tally, &slice, sums->totals);
+	add_up(sums, desk->tally, &slice);
 	weft_pyramid_writer_add(sums->pyramid, &slice, job->is_last,
 				(struct weft_bin_sums){(void *)desk->bin_ns->data,
 						       (void *)desk->bin_regions->data});

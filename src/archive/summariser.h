@@ -1,4 +1,4 @@
-/* Derives each track's totals and summaries from its blocks, as they are written. */
+/* Derives each track's totals, digests and summaries from its blocks, as they are written. */
 #pragma once
 
 #include "archive/builder.h"

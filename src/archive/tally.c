@@ -5,7 +5,8 @@
 struct sum {
 	struct weft_total total;
 	int64_t covered;         /* a span that ends by then lies inside one already counted */
-	int64_t *region_covered; /* NULL until the slice has used the place */
+	int64_t *region_covered; /* NULL until a slice has used the place */
+	bool used;
 };
 
 struct weft_tally {
@@ -42,13 +43,22 @@ void weft_tally_grow(struct weft_tally *tally, uint32_t places, uint32_t regions
 		g_array_append_vals(tally->region_covered, &(int64_t){INT64_MIN}, 1);
 }
 
+static struct sum *use_sum(struct weft_tally *tally, uint32_t place)
+{
+	struct sum *sum = &g_array_index(tally->sums, struct sum, place);
+
+	if (!sum->used)
+		g_array_append_val(tally->used, place);
+	sum->used = true;
+	sum->total.place = place;
+	return sum;
+}
+
 static G_GNUC_NO_INLINE void begin_sum(struct weft_tally *tally, const struct weft_slice *slice,
 				       const struct weft_span *span)
 {
-	struct sum *sum = &g_array_index(tally->sums, struct sum, span->place);
+	struct sum *sum = use_sum(tally, span->place);
 
-	g_array_append_val(tally->used, span->place);
-	sum->total.place = span->place;
 	sum->covered = INT64_MIN;
 	sum->region_covered =
 		&g_array_index(tally->region_covered, int64_t, slice->places[span->place].region);
@@ -77,7 +87,7 @@ static inline void add_span(struct weft_tally *tally, const struct weft_slice *s
 		open[span->depth - 1]->total.exclusive -= busy;
 }
 
-void weft_tally_add(struct weft_tally *tally, const struct weft_slice *slice, GHashTable *totals)
+void weft_tally_add(struct weft_tally *tally, const struct weft_slice *slice)
 {
 	uint32_t depth = slice->spans[0].depth;
 
@@ -91,14 +101,30 @@ void weft_tally_add(struct weft_tally *tally, const struct weft_slice *slice, GH
 	for (const struct weft_span *span = slice->spans, *end = span + slice->count; span < end;
 	     span++)
 		add_span(tally, slice, sums, open, span);
-	for (guint i = 0; i < tally->used->len; i++) {
-		struct sum *sum = &sums[g_array_index(tally->used, uint32_t, i)];
+}
 
-		weft_totals_add(totals, &sum->total);
-		*sum->region_covered = INT64_MIN;
+void weft_tally_add_total(struct weft_tally *tally, const struct weft_total *total)
+{
+	weft_total_add(&use_sum(tally, total->place)->total, total);
+}
+
+GArray *weft_tally_take(struct weft_tally *tally)
+{
+	GArray *totals =
+		g_array_sized_new(FALSE, FALSE, sizeof(struct weft_total), tally->used->len);
+
+	for (guint i = 0; i < tally->used->len; i++) {
+		struct sum *sum = &g_array_index(tally->sums, struct sum,
+						 g_array_index(tally->used, uint32_t, i));
+
+		if (sum->total.calls || sum->total.inclusive || sum->total.exclusive)
+			g_array_append_val(totals, sum->total);
+		if (sum->region_covered)
+			*sum->region_covered = INT64_MIN;
 		*sum = (struct sum){0};
 	}
 	g_array_set_size(tally->used, 0);
+	return totals;
 }
 
 GHashTable *weft_totals_new(void)

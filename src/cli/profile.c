@@ -42,7 +42,7 @@ static bool write_row(struct weft_table_writer *table, const struct weft_archive
 }
 
 static void write_profile(const struct weft_archive *archive, enum weft_format format,
-			  enum weft_grouping grouping, const struct weft_ranks *ranks,
+			  enum weft_grouping grouping, const struct weft_selection *selection,
 			  GError **error)
 {
 	bool by_location = grouping == WEFT_BY_RANK || grouping == WEFT_BY_THREAD;
@@ -60,7 +60,7 @@ static void write_profile(const struct weft_archive *archive, enum weft_format f
 		{grouping == WEFT_BY_SITE ? "function" : NULL, "function", WEFT_STYLE_NAME},
 	};
 	struct weft_names *names = weft_names_new(archive);
-	g_autoptr(GArray) rows = weft_profile_make(archive, names, grouping, ranks, error);
+	g_autoptr(GArray) rows = weft_profile_make(archive, names, grouping, selection, error);
 
 	if (rows) {
 		struct weft_table_writer *table =
@@ -79,10 +79,15 @@ int weft_command_profile(int argc, char **argv)
 {
 	struct weft_format_flags flags = {0};
 	g_autofree char *by = NULL;
+	g_autofree char *from = NULL;
+	g_autofree char *to = NULL;
 	g_autofree char *ranks = NULL;
 	const GOptionEntry options[] = {
 		{"by", 0, 0, G_OPTION_ARG_FILENAME, &by, "Split each row by rank, thread or site",
 		 "WHAT"},
+		{"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
+		 "Count only the time from here, as in 1.5s or 200ms", "TIME"},
+		{"to", 0, 0, G_OPTION_ARG_FILENAME, &to, "Count only the time until here", "TIME"},
 		WEFT_RANKS_OPTION(ranks),
 		WEFT_CSV_OPTION(flags),
 		WEFT_JSON_OPTION(flags),
@@ -96,7 +101,8 @@ int weft_command_profile(int argc, char **argv)
 			   "threads' whole time.",
 		.examples = "Examples:\n"
 			    "  weft profile app.weft\n"
-			    "  weft profile --by site --ranks 0 app.weft",
+			    "  weft profile --by site --ranks 0 app.weft\n"
+			    "  weft profile --from 2s --to 2.5s app.weft",
 		.options = options,
 	};
 	struct weft_selection selection = {0};
@@ -107,9 +113,9 @@ int weft_command_profile(int argc, char **argv)
 
 	if (weft_options_parse(&usage, &argc, &argv, &error) &&
 	    weft_options_format(flags, &format, &error) && parse_grouping(by, &grouping, &error) &&
-	    weft_selection_parse(&selection, NULL, NULL, ranks, &error) &&
+	    weft_selection_parse(&selection, from, to, ranks, &error) &&
 	    (archive = weft_cli_open(argv[1], &selection, &error))) {
-		write_profile(archive, format, grouping, selection.ranks, &error);
+		write_profile(archive, format, grouping, &selection, &error);
 		weft_archive_close(archive);
 	}
 	weft_selection_clear(&selection);

@@ -10,8 +10,3 @@ struct weft_scope {
 	const uint32_t *groups;
 	uint32_t group_count;
 };
-
-/* Histograms count 0 in bucket 0, and from 2^(b - 1) to 2^b - 1 in bucket b. */
-enum {
-	WEFT_BUCKETS = 64
-};

@@ -1,4 +1,5 @@
-/* Where the time of a window went. Times are clipped to it, and a call counts if it touches it. */
+/* Where the time of a window went. Times are clipped to it, and a call counts if it touches it.
+ * A folded run counts all its calls, and the share of its time that lies inside. */
 #pragma once
 
 #include "analysis/names.h"
@@ -23,7 +24,7 @@ struct weft_window_part {
 struct weft_window_times {
 	GArray *rows;            /* the largest exclusive time first */
 	GArray *parts;           /* by group */
-	int64_t *lives;          /* by group: as weft_track_lifetimes(), clipped */
+	int64_t *lives;          /* by group: of its locations that have a track, clipped */
 	uint32_t tracked_groups; /* those that have a track */
 };
 
