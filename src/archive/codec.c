@@ -7,7 +7,6 @@
 #include <zstd.h>
 
 enum {
-	GROUPS = 256,
 	ZSTD_LEVEL = 1,
 	LEAST_MATCH = 7,        /* shorter ones arise by chance among times, and only cost */
 	LEAST_TO_COMPRESS = 24, /* a frame's own bytes outweigh any gain below this */
@@ -20,7 +19,9 @@ struct workspace {
 	uint32_t capacity;
 	uint64_t *residuals, *grouped;
 	uint32_t *positions; /* of each row, once grouped */
-	uint8_t *plane;
+	uint8_t *plane;      /* with room for two */
+	uint64_t *unpacked;
+	size_t unpacked_capacity;
 	GByteArray *output;
 };
 
@@ -40,6 +41,7 @@ static void free_workspace(void *pointer)
 	ZSTD_freeDCtx(space->decompressor);
 	g_byte_array_unref(space->output);
 	free_buffers(space);
+	g_free(space->unpacked);
 	g_free(space);
 }
 
@@ -65,29 +67,9 @@ static struct workspace *workspace_for(uint32_t rows)
 		space->residuals = g_new(uint64_t, rows);
 		space->grouped = g_new(uint64_t, rows);
 		space->positions = g_new(uint32_t, rows);
-		space->plane = g_malloc(rows);
+		space->plane = g_malloc_n(2, rows);
 	}
 	return space;
-}
-
-/* A stable counting sort by the key's low byte. Like rows have like times, so side by side their
- * bytes compress better; keys that share a group cost only some of that gain. */
-static void group_rows(const uint64_t *restrict keys, uint32_t count, uint32_t *restrict positions)
-{
-	uint32_t starts[GROUPS] = {0}, total = 0;
-
-#pragma GCC unroll 4
-	for (size_t i = 0; i < count; i++)
-		starts[keys[i] % GROUPS]++;
-	for (unsigned group = 0; group < GROUPS; group++) {
-		uint32_t size = starts[group];
-
-		starts[group] = total;
-		total += size;
-	}
-#pragma GCC unroll 4
-	for (size_t i = 0; i < count; i++)
-		positions[i] = starts[keys[i] % GROUPS]++;
 }
 
 /* The least value, and how many bytes the others need above it. */
@@ -171,7 +153,7 @@ const uint8_t *weft_codec_encode(const struct weft_schema *schema, const void *r
 		put_number(space->output, weft_column_extract(column, rows, schema->row_size,
 							      needed, space->residuals));
 		if (is_key)
-			group_rows(space->residuals, count, space->positions);
+			weft_rows_group(space->residuals, count, space->positions);
 		put_column(space, needed, grouped);
 		grouped |= is_key;
 	}
@@ -180,7 +162,7 @@ const uint8_t *weft_codec_encode(const struct weft_schema *schema, const void *r
 }
 
 static const uint8_t *get_plane(struct workspace *space, const uint8_t **next, const uint8_t *end,
-				uint32_t count)
+				uint32_t count, uint8_t *plane)
 {
 	int64_t size = weft_varint_get(next);
 	const uint8_t *stored = *next;
@@ -190,61 +172,76 @@ static const uint8_t *get_plane(struct workspace *space, const uint8_t **next, c
 	*next += size;
 	if (size == count)
 		return stored;
-	return ZSTD_decompressDCtx(space->decompressor, space->plane, count, stored,
-				   (size_t)size) == count
-		       ? space->plane
+	return ZSTD_decompressDCtx(space->decompressor, plane, count, stored, (size_t)size) == count
+		       ? plane
 		       : NULL;
 }
 
-/* Leaves the column in space->residuals. */
+/* Takes the planes two at a time, since most columns have no more. */
 WEFT_WIDE static bool get_planes(struct workspace *space, const uint8_t **next, const uint8_t *end,
-				 uint32_t count, uint64_t least, unsigned planes, bool grouped)
+				 uint32_t count, uint64_t least, unsigned planes,
+				 uint64_t *restrict values)
 {
-	uint64_t *values = grouped ? space->grouped : space->residuals;
-	uint64_t *residuals = space->residuals;
-	const uint32_t *positions = space->positions;
+	values[0] = least;
+	for (unsigned shift = 0; shift < 8 * planes; shift += 16) {
+		bool paired = shift + 8 < 8 * planes;
+		const uint8_t *low = get_plane(space, next, end, count, space->plane);
+		const uint8_t *high =
+			low && paired ? get_plane(space, next, end, count, space->plane + count)
+				      : low;
+		uint16_t weight = paired ? 256 : 0;
 
-	for (size_t i = 0; planes == 0 && i < count; i++)
-		values[i] = least;
-	for (unsigned shift = 0; shift < 8 * planes; shift += 8) {
-		const uint8_t *restrict plane = get_plane(space, next, end, count);
-
-		if (!plane)
+		if (!high)
 			return false;
 		for (size_t i = 0; i < count; i++)
-			values[i] = (shift ? values[i] : least) + ((uint64_t)plane[i] << shift);
-	}
-	if (grouped) {
-#pragma GCC unroll 4
-		for (size_t i = 0; i < count; i++)
-			residuals[i] = values[positions[i]];
+			values[i] = (shift ? values[i] : least) +
+				    ((uint64_t)(uint16_t)(low[i] + high[i] * weight) << shift);
 	}
 	return true;
+}
+
+const uint8_t *weft_codec_unpack(const struct weft_schema *schema,
+				 const struct weft_decoding *decoding, const uint8_t *bytes,
+				 const uint8_t *end, struct weft_unpacked *block, uint32_t count)
+{
+	struct workspace *space = workspace_for(count);
+	/* Columns a power of two apart would compete for the same lines of the cache. */
+	size_t stride = count + 40;
+
+	if (stride * schema->column_count > space->unpacked_capacity) {
+		g_free(space->unpacked);
+		space->unpacked_capacity = stride * schema->column_count;
+		space->unpacked = g_new(uint64_t, space->unpacked_capacity);
+	}
+	for (uint32_t i = 0; i < schema->column_count; i++) {
+		const struct weft_column *column = &schema->columns[i];
+		uint64_t *values = space->unpacked + i * stride;
+		int64_t seed = weft_varint_get(&bytes);
+		uint64_t least = (uint64_t)weft_varint_get(&bytes);
+		uint64_t planes = (uint64_t)weft_varint_get(&bytes);
+
+		if (bytes > end || planes > 8 ||
+		    !get_planes(space, &bytes, end, count, least, (unsigned)planes, values) ||
+		    (column->coding == WEFT_PLAIN &&
+		     !weft_column_allows(column, decoding, values, planes ? count : 1)))
+			return NULL;
+		block->columns[i] = (struct weft_residuals){values, seed, planes ? UINT32_MAX : 0};
+	}
+	block->positions = schema->grouped ? space->positions : NULL;
+	if (schema->grouped && block->columns[0].mask)
+		weft_rows_group(space->unpacked, count, space->positions);
+	else if (schema->grouped)
+		for (uint32_t i = 0; i < count; i++)
+			space->positions[i] = i;
+	return bytes;
 }
 
 const uint8_t *weft_codec_decode(const struct weft_schema *schema,
 				 const struct weft_decoding *decoding, const uint8_t *bytes,
 				 const uint8_t *end, void *rows, uint32_t count)
 {
-	struct workspace *space = workspace_for(count);
-	bool grouped = false;
+	struct weft_unpacked block;
 
-	for (uint32_t i = 0; i < schema->column_count; i++) {
-		int64_t seed = weft_varint_get(&bytes);
-		uint64_t least = (uint64_t)weft_varint_get(&bytes);
-		uint64_t planes = (uint64_t)weft_varint_get(&bytes);
-		bool is_key = schema->grouped && i == 0 && planes > 0;
-
-		if (bytes > end || planes > 8 ||
-		    !get_planes(space, &bytes, end, count, least, (unsigned)planes,
-				grouped && planes > 0))
-			return NULL;
-		if (is_key)
-			group_rows(space->residuals, count, space->positions);
-		grouped |= is_key;
-		if (!weft_column_restore(&schema->columns[i], decoding, seed, space->residuals,
-					 rows, schema->row_size, count))
-			return NULL;
-	}
-	return bytes;
+	bytes = weft_codec_unpack(schema, decoding, bytes, end, &block, count);
+	return bytes && weft_rows_restore(schema, decoding, &block, rows, count) ? bytes : NULL;
 }

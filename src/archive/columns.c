@@ -2,6 +2,49 @@
 
 #include "archive/wide.h"
 
+enum {
+	GROUPS = 256,
+	/* A counter waits for its last change, so this many parts of a block are counted in step.
+	 */
+	WAYS = 4,
+	TILE = 256, /* rows, which stay in the nearest cache while their columns are restored */
+};
+
+static inline __attribute__((always_inline)) void group(const uint64_t *restrict keys, size_t count,
+							size_t ways, uint32_t *restrict positions)
+{
+	uint32_t starts[WAYS][GROUPS], total = 0;
+	size_t part = count / ways;
+
+	memset(starts, 0, ways * sizeof *starts);
+	for (size_t i = 0; i < part; i++)
+		for (size_t way = 0; way < ways; way++)
+			starts[way][keys[way * part + i] % GROUPS]++;
+	for (size_t i = ways * part; i < count; i++)
+		starts[ways - 1][keys[i] % GROUPS]++;
+	for (unsigned key = 0; key < GROUPS; key++) {
+		for (size_t way = 0; way < ways; way++) {
+			uint32_t size = starts[way][key];
+
+			starts[way][key] = total;
+			total += size;
+		}
+	}
+	for (size_t i = 0; i < part; i++)
+		for (size_t way = 0; way < ways; way++)
+			positions[way * part + i] = starts[way][keys[way * part + i] % GROUPS]++;
+	for (size_t i = ways * part; i < count; i++)
+		positions[i] = starts[ways - 1][keys[i] % GROUPS]++;
+}
+
+void weft_rows_group(const uint64_t *keys, uint32_t count, uint32_t *positions)
+{
+	if (count < WAYS * GROUPS)
+		group(keys, count, 1, positions);
+	else
+		group(keys, count, WAYS, positions);
+}
+
 /* All sums here are unsigned, so that they wrap and any value survives. */
 
 static inline uint64_t load(const char *field, unsigned width)
@@ -74,11 +117,12 @@ static int64_t extract_span_starts(const struct weft_span *spans, uint32_t count
 }
 
 /* Until now each span's `end` has held its duration. */
-static void restore_span_times(struct weft_span *spans, uint32_t count, uint64_t start,
-			       const uint64_t *gaps, uint64_t scale)
+static void restore_span_times(struct weft_span *spans, uint32_t count, uint64_t seed,
+			       const uint64_t *gaps, uint64_t scale, bool is_first)
 {
-	uint64_t end = start;
-	uint32_t depth = 0;
+	uint64_t start = is_first ? seed : (uint64_t)spans[-1].start;
+	uint64_t end = is_first ? seed : (uint64_t)spans[-1].end;
+	uint32_t depth = is_first ? 0 : spans[-1].depth;
 
 	for (uint32_t i = 0; i < count; i++) {
 		start = (spans[i].depth > depth ? start : end) + gaps[i] * scale;
@@ -166,24 +210,65 @@ WEFT_WIDE static bool within(const uint64_t *values, uint32_t count, uint32_t li
 	return !beyond;
 }
 
-bool weft_column_restore(const struct weft_column *column, const struct weft_decoding *decoding,
-			 int64_t seed, uint64_t *residuals, void *rows, size_t row_size,
-			 uint32_t count)
+bool weft_column_allows(const struct weft_column *column, const struct weft_decoding *decoding,
+			const uint64_t *values, uint32_t count)
+{
+	if (column->table)
+		return within(values, count, decoding->counts[column->table - 1], column->optional);
+	return !column->values || within(values, count, column->values, false);
+}
+
+static bool restore_column(const struct weft_column *column, const struct weft_decoding *decoding,
+			   int64_t seed, uint64_t *residuals, char *rows, size_t row_size,
+			   uint32_t count, bool is_first)
 {
 	uint64_t scale = column->time ? (uint64_t)decoding->tick_ns : 1;
-	uint64_t previous = (uint64_t)seed * scale;
+	uint64_t previous = is_first ? (uint64_t)seed * scale
+				     : load(rows - row_size + column->offset, column->width);
 
 	if (column->coding == WEFT_SPAN_START)
-		restore_span_times(rows, count, previous, residuals, scale);
+		restore_span_times((void *)rows, count, previous, residuals, scale, is_first);
 	else if (column->width == 8)
 		restore(column, 8, scale, previous, residuals, rows, row_size, count);
 	else if (column->width == 4)
 		restore(column, 4, 1, previous, residuals, rows, row_size, count);
 	else
 		restore(column, 1, 1, previous, residuals, rows, row_size, count);
+	return column->coding == WEFT_PLAIN ||
+	       weft_column_allows(column, decoding, residuals, count);
+}
 
-	if (column->table)
-		return within(residuals, count, decoding->counts[column->table - 1],
-			      column->optional);
-	return !column->values || within(residuals, count, column->values, false);
+WEFT_WIDE static void fetch(struct weft_residuals column, const uint32_t *positions, size_t first,
+			    size_t count, uint64_t *restrict residuals)
+{
+	if (!column.mask) {
+		for (size_t i = 0; i < count; i++)
+			residuals[i] = column.values[0];
+	} else if (positions) {
+#pragma GCC unroll 4
+		for (size_t i = 0; i < count; i++)
+			residuals[i] = column.values[positions[first + i]];
+	} else {
+		memcpy(residuals, column.values + first, count * sizeof *residuals);
+	}
+}
+
+bool weft_rows_restore(const struct weft_schema *schema, const struct weft_decoding *decoding,
+		       const struct weft_unpacked *block, void *rows, uint32_t count)
+{
+	uint64_t residuals[TILE];
+
+	for (size_t first = 0; first < count; first += TILE) {
+		uint32_t size = MIN(TILE, count - first);
+
+		for (uint32_t i = 0; i < schema->column_count; i++) {
+			fetch(block->columns[i], i ? block->positions : NULL, first, size,
+			      residuals);
+			if (!restore_column(&schema->columns[i], decoding, block->columns[i].seed,
+					    residuals, (char *)rows + first * schema->row_size,
+					    schema->row_size, size, first == 0))
+				return false;
+		}
+	}
+	return true;
 }

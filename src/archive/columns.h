@@ -3,9 +3,9 @@
 
 #include "archive/codec.h"
 
-enum {
-	WEFT_MAX_ROW_SIZE = 256
-};
+/* Where a stable sort by the low byte of their keys puts the rows. Like rows have like times, so
+ * side by side their bytes compress better; keys that share a group cost only some of that gain. */
+void weft_rows_group(const uint64_t *keys, uint32_t count, uint32_t *positions);
 
 /* Sets the bits of `varying`, a row, that are not the same in all the rows. */
 void weft_rows_compare(const void *rows, size_t row_size, uint32_t count, uint8_t *varying);
@@ -17,8 +17,10 @@ bool weft_column_constant(const struct weft_column *column, const uint8_t *varyi
 int64_t weft_column_extract(const struct weft_column *column, const void *rows, size_t row_size,
 			    uint32_t count, uint64_t *residuals);
 
-/* The reverse, for columns taken in the schema's order. Changes `residuals`. Fails on a value that
- * the column does not allow. */
-bool weft_column_restore(const struct weft_column *column, const struct weft_decoding *decoding,
-			 int64_t seed, uint64_t *residuals, void *rows, size_t row_size,
-			 uint32_t count);
+/* Whether these are values that a column of indices, or of an enumeration, may have. */
+bool weft_column_allows(const struct weft_column *column, const struct weft_decoding *decoding,
+			const uint64_t *values, uint32_t count);
+
+/* The reverse of extracting all columns. Fails on a value that its column does not allow. */
+bool weft_rows_restore(const struct weft_schema *schema, const struct weft_decoding *decoding,
+		       const struct weft_unpacked *block, void *rows, uint32_t count);

@@ -93,9 +93,9 @@ static uint32_t count_before(const GArray *all, int64_t number)
 }
 
 /* Whatever is open at a block's first span is long, and encloses the last long span before it. */
-static bool find_ancestors(struct weft_span_reader *reader, const GArray *all, uint32_t last)
+static bool find_ancestors(struct weft_span_reader *reader, const GArray *all, uint32_t missing)
 {
-	uint32_t missing = reader->spans[0].depth;
+	uint32_t last = reader->next_long - 1;
 
 	if (missing > all->len)
 		return false;
@@ -111,49 +111,78 @@ static bool find_ancestors(struct weft_span_reader *reader, const GArray *all, u
 	return missing == 0;
 }
 
-static bool complete_spans(struct weft_span_reader *reader, const GArray *all, uint32_t next)
+const struct weft_span *weft_span_reader_complete(struct weft_span_reader *reader, uint32_t index)
 {
-	uint32_t deepest = reader->spans[0].depth;
-	uint32_t levels = reader->archive->tracks[reader->track].levels;
+	const GArray *all =
+		g_atomic_pointer_get(&reader->archive->store->long_spans[reader->track]);
 
-	for (uint32_t i = 0; i < reader->count; i++) {
-		struct weft_span *span = &reader->spans[i];
+	if (reader->next_long == all->len)
+		return NULL;
 
-		if (G_UNLIKELY(span->flags & WEFT_SPAN_LONG)) {
-			if (next == all->len ||
-			    g_array_index(all, struct nested, next).row.number !=
-				    reader->number + i)
-				return false;
-			*span = g_array_index(all, struct nested, next++).row.span;
-		}
-		if (span->depth > deepest || span->depth >= levels || span->end < span->start)
-			return false;
-		deepest = span->depth + 1;
-	}
-	return true;
+	const struct weft_long_span *row =
+		&g_array_index(all, struct nested, reader->next_long++).row;
+
+	return (uint64_t)row->number - (uint64_t)reader->number == index ? &row->span : NULL;
 }
 
-bool weft_span_reader_load(struct weft_span_reader *reader, uint32_t block, GError **error)
+static bool is_zero(struct weft_residuals column)
 {
+	return !column.mask && column.values[0] == 0;
+}
+
+bool weft_span_reader_scan(struct weft_span_reader *reader, uint32_t block,
+			   struct weft_span_scan *scan, GError **error)
+{
+	const struct weft_store *store = reader->archive->store;
 	const struct weft_block *stored = &reader->blocks.items[block];
 	const GArray *all = long_spans(reader->archive, reader->track, error);
+	struct weft_unpacked unpacked;
+	const struct weft_residuals *columns = unpacked.columns;
 
-	if (stored->rows > reader->capacity) {
-		g_free(reader->spans);
-		reader->capacity = stored->rows;
-		reader->spans = g_new(struct weft_span, stored->rows);
-	}
 	reader->count = stored->rows;
 	reader->number = stored->number;
 	reader->from = stored->first;
 	reader->to = weft_span_reader_block_end(reader, block);
-	if (!all || !weft_store_load(reader->archive->store, stored, reader->spans, error))
+	if (!all || !weft_store_unpack(store, stored, &unpacked, error))
+		return false;
+	reader->next_long = count_before(all, reader->number);
+	*scan = (struct weft_span_scan){.place = columns[0],
+					.depths = columns[1],
+					.duration = columns[2],
+					.gap = columns[3],
+					.idle = columns[4],
+					.calls = columns[5],
+					.flags = columns[6],
+					.positions = unpacked.positions,
+					.tick_ns = (uint64_t)store->decoding.tick_ns,
+					.levels = reader->archive->tracks[reader->track].levels};
+	scan->start = scan->end = (uint64_t)scan->gap.seed * scan->tick_ns;
+	scan->depth = (uint32_t)weft_residual(scan->depths, scan->positions[0]);
+	scan->plain = is_zero(scan->depths) && is_zero(scan->idle) && is_zero(scan->flags);
+	return find_ancestors(reader, all, scan->depth) ||
+	       weft_store_damaged(store, "spans", error);
+}
+
+bool weft_span_reader_load(struct weft_span_reader *reader, uint32_t block, GError **error)
+{
+	uint32_t count = reader->blocks.items[block].rows;
+	struct weft_span_scan begun;
+
+	if (count > reader->capacity) {
+		g_free(reader->spans);
+		reader->capacity = count;
+		reader->spans = g_new(struct weft_span, count);
+	}
+	if (!weft_span_reader_scan(reader, block, &begun, error))
 		return false;
 
-	uint32_t next = count_before(all, reader->number);
+	/* A copy whose address stays here can live in registers. */
+	struct weft_span_scan scan = begun;
+	struct weft_span *spans = reader->spans;
 
-	if (!complete_spans(reader, all, next) || !find_ancestors(reader, all, next - 1))
-		return weft_store_damaged(reader->archive->store, "spans", error);
+	for (uint32_t i = 0; i < count; i++)
+		if (!weft_span_scan_next(&scan, reader, i, false, &spans[i]))
+			return weft_store_damaged(reader->archive->store, "spans", error);
 	return true;
 }
 

@@ -1,5 +1,6 @@
 #include "archive/store.h"
 
+#include "archive/columns.h"
 #include "archive/io.h"
 #include "archive/order.h"
 #include "archive/varint.h"
@@ -230,8 +231,8 @@ struct weft_blocks weft_store_find(const struct weft_store *store, enum weft_tab
 					    first};
 }
 
-bool weft_store_load(const struct weft_store *store, const struct weft_block *block, void *rows,
-		     GError **error)
+bool weft_store_unpack(const struct weft_store *store, const struct weft_block *block,
+		       struct weft_unpacked *unpacked, GError **error)
 {
 	const struct weft_schema *schema = &weft_schemas[block->table];
 	g_autofree uint8_t *bytes = read_checked(store->path, store->fd, (uint64_t)block->offset,
@@ -239,8 +240,19 @@ bool weft_store_load(const struct weft_store *store, const struct weft_block *bl
 
 	if (!bytes)
 		return false;
-	if (weft_codec_decode(schema, &store->decoding, bytes, bytes + block->size, rows,
+	if (weft_codec_unpack(schema, &store->decoding, bytes, bytes + block->size, unpacked,
 			      block->rows) != bytes + block->size)
 		return damaged(store->path, schema->name, error);
 	return true;
+}
+
+bool weft_store_load(const struct weft_store *store, const struct weft_block *block, void *rows,
+		     GError **error)
+{
+	const struct weft_schema *schema = &weft_schemas[block->table];
+	struct weft_unpacked unpacked;
+
+	return weft_store_unpack(store, block, &unpacked, error) &&
+	       (weft_rows_restore(schema, &store->decoding, &unpacked, rows, block->rows) ||
+		damaged(store->path, schema->name, error));
 }

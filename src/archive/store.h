@@ -35,6 +35,9 @@ struct weft_blocks weft_store_find(const struct weft_store *store, enum weft_tab
 bool weft_store_load(const struct weft_store *store, const struct weft_block *block, void *rows,
 		     GError **error);
 
+bool weft_store_unpack(const struct weft_store *store, const struct weft_block *block,
+		       struct weft_unpacked *unpacked, GError **error);
+
 /* Returns false. */
 bool weft_store_damaged(const struct weft_store *store, const char *part, GError **error);
 
