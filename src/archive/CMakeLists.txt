@@ -5,6 +5,7 @@ add_library(weft_archive STATIC
   message_writer.c mix.c outline.c output.c parallel.c post.c precedence.c pyramid_writer.c races.c schema.c spans.c spool.c
   store.c stream.c summariser.c tally.c track_writer.c
   digest.c digester.c runs.c series.c series_writer.c stretches.c
+  bins.c pyramid_reader.c
   clocks/align.c clocks/pair.c clocks/repair.c clocks/slack.c)
 target_link_libraries(weft_archive PUBLIC PkgConfig::GLIB Threads::Threads m
                                    PRIVATE PkgConfig::COMPRESSION)

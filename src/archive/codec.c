@@ -200,6 +200,16 @@ WEFT_WIDE static bool get_planes(struct workspace *space, const uint8_t **next, 
 	return true;
 }
 
+static const uint32_t *find_positions(struct workspace *space, struct weft_residuals keys,
+				      uint32_t count)
+{
+	if (keys.mask)
+		weft_rows_group(keys.values, count, space->positions);
+	for (uint32_t i = 0; !keys.mask && i < count; i++)
+		space->positions[i] = i;
+	return space->positions;
+}
+
 const uint8_t *weft_codec_unpack(const struct weft_schema *schema,
 				 const struct weft_decoding *decoding, const uint8_t *bytes,
 				 const uint8_t *end, struct weft_unpacked *block, uint32_t count)
@@ -226,13 +236,11 @@ const uint8_t *weft_codec_unpack(const struct weft_schema *schema,
 		     !weft_column_allows(column, decoding, values, planes ? count : 1)))
 			return NULL;
 		block->columns[i] = (struct weft_residuals){values, seed, planes ? UINT32_MAX : 0};
+		if (i == 0)
+			block->positions = schema->grouped
+						   ? find_positions(space, *block->columns, count)
+						   : NULL;
 	}
-	block->positions = schema->grouped ? space->positions : NULL;
-	if (schema->grouped && block->columns[0].mask)
-		weft_rows_group(space->unpacked, count, space->positions);
-	else if (schema->grouped)
-		for (uint32_t i = 0; i < count; i++)
-			space->positions[i] = i;
 	return bytes;
 }
 

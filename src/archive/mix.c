@@ -1,92 +1,195 @@
 #include "archive/mix.h"
 
-#include "archive/cursor.h"
-#include "archive/pyramid.h"
-#include "archive/segments.h"
-#include "archive/spans.h"
+#include "archive/order.h"
 
-struct window {
-	int64_t from, to;
-	uint32_t columns;
-	double width, per_ns; /* of a column, and its inverse */
-	weft_mix_sink *sink;
-	void *context;
+/* A state has a list of pieces until it has had one for this many columns, and then a cell for each
+ * column. The first few states of a mix, which are mostly all of them, have cells at once. */
+enum {
+	COLUMNS_PER_PIECE = 16,
+	EAGER_LINES = 16,
 };
 
-static inline void spread(void *context, struct weft_segment segment)
-{
-	const struct window *window = context;
+struct piece {
+	uint32_t column;
+	struct weft_mix_cell change;
+};
 
-	if (segment.end <= window->from || segment.start >= window->to || segment.busy <= 0)
+struct line {
+	uint32_t state;
+	struct weft_mix_cell *cells;
+	GArray *pieces;
+};
+
+static void free_line(void *pointer)
+{
+	struct line *line = pointer;
+
+	g_free(line->cells);
+	g_clear_pointer(&line->pieces, g_array_unref);
+	g_free(line);
+}
+
+void weft_mix_init(struct weft_mix *mix, int64_t from, int64_t to, uint32_t columns,
+		   const uint32_t *state_of_region)
+{
+	*mix = (struct weft_mix){.from = from,
+				 .to = to,
+				 .columns = columns,
+				 .per_ns = (double)WEFT_MIX_ONE * columns / (double)(to - from),
+				 .state_of_region = state_of_region,
+				 .lines = g_hash_table_new_full(NULL, NULL, NULL, free_line)};
+}
+
+void weft_mix_clear(struct weft_mix *mix)
+{
+	g_clear_pointer(&mix->lines, g_hash_table_unref);
+}
+
+static void put(struct line *line, struct piece piece)
+{
+	if (!line->cells) {
+		g_array_append_val(line->pieces, piece);
+		return;
+	}
+	line->cells[piece.column].part += piece.change.part;
+	line->cells[piece.column].step += piece.change.step;
+}
+
+static struct line *line_of(struct weft_mix *mix, uint32_t state)
+{
+	struct line *line = g_hash_table_lookup(mix->lines, GUINT_TO_POINTER(state));
+
+	if (!line) {
+		line = g_new(struct line, 1);
+		*line = (struct line){state, NULL, g_array_new(FALSE, FALSE, sizeof(struct piece))};
+		g_hash_table_insert(mix->lines, GUINT_TO_POINTER(state), line);
+	}
+	if (!line->cells && (line->pieces->len > mix->columns / COLUMNS_PER_PIECE ||
+			     g_hash_table_size(mix->lines) <= EAGER_LINES)) {
+		line->cells = g_new0(struct weft_mix_cell, mix->columns + 1);
+		for (guint i = 0; i < line->pieces->len; i++)
+			put(line, g_array_index(line->pieces, struct piece, i));
+		g_clear_pointer(&line->pieces, g_array_unref);
+	}
+	return line;
+}
+
+static int64_t times(int64_t amount, double share)
+{
+	return (int64_t)((double)amount * share + 0.5);
+}
+
+static void add(struct line *line, int64_t left, int64_t right, double share)
+{
+	uint32_t first = left / WEFT_MIX_ONE, last = right / WEFT_MIX_ONE;
+	int64_t step = times(WEFT_MIX_ONE, share);
+
+	if (first == last) {
+		put(line, (struct piece){first, {times(right - left, share), 0}});
+		return;
+	}
+	put(line, (struct piece){first, {-times(left % WEFT_MIX_ONE, share), step}});
+	put(line, (struct piece){last, {times(right % WEFT_MIX_ONE, share), -step}});
+}
+
+void weft_mix_add_state(struct weft_mix *mix, uint32_t state, int64_t left, int64_t right,
+			double share)
+{
+	if (left < right)
+		add(line_of(mix, state), left, right, share);
+}
+
+void weft_mix_add_region(struct weft_mix *mix, uint32_t region, int64_t start, int64_t end,
+			 int64_t busy)
+{
+	if (busy <= 0 || MAX(start, mix->from) >= MIN(end, mix->to))
 		return;
 
-	int64_t length = segment.end - segment.start;
-	double share = segment.busy == length ? 1 : (double)segment.busy / (double)length;
-	double start = (double)(MAX(segment.start, window->from) - window->from);
-	double end = (double)(MIN(segment.end, window->to) - window->from);
-	uint32_t column = MIN((uint32_t)(start * window->per_ns), window->columns - 1);
+	struct line *line = line_of(mix, mix->state_of_region ? mix->state_of_region[region] : 0);
+	double share = (double)busy / (double)((uint64_t)end - (uint64_t)start);
 
-	for (; start < end; column++) {
-		double edge =
-			column + 1 < window->columns ? MIN(end, (column + 1) * window->width) : end;
+	if (line->cells)
+		mix->recent[region % WEFT_MIX_RECENT] =
+			(struct weft_mix_recent){line->cells, region};
+	add(line, weft_mix_position(mix, start), weft_mix_position(mix, end), MIN(share, 1));
+}
 
-		if (edge > start) {
-			window->sink(window->context, column, segment.region,
-				     (edge - start) * share);
-			start = edge;
+/* Writes an entry in any case and keeps it only if it counts, as a branch would be a coin toss. */
+static inline struct weft_mix_entry *list(struct weft_mix_entry *next, struct weft_mix_entry entry,
+					  int64_t *totals)
+{
+	*next = entry;
+	totals[entry.column] += entry.amount;
+	return next + (entry.amount > 0);
+}
+
+static struct weft_mix_entry *list_cells(struct line line, uint32_t columns,
+					 struct weft_mix_entry *next, int64_t *totals)
+{
+	int64_t level = 0;
+
+	for (uint32_t column = 0; column < columns; column++) {
+		level += line.cells[column].step;
+		next = list(next,
+			    (struct weft_mix_entry){column, line.state,
+						    level + line.cells[column].part},
+			    totals);
+	}
+	return next;
+}
+
+static int by_column(const void *a, const void *b)
+{
+	return WEFT_ORDER(((const struct piece *)a)->column, ((const struct piece *)b)->column);
+}
+
+static struct weft_mix_entry *list_pieces(struct line line, uint32_t columns,
+					  struct weft_mix_entry *next, int64_t *totals)
+{
+	const struct piece *piece = (const void *)line.pieces->data;
+	const struct piece *end = piece + line.pieces->len;
+	int64_t level = 0;
+
+	g_array_sort(line.pieces, by_column);
+	for (uint32_t column = 0; piece < end; column++) {
+		int64_t part = 0;
+
+		column = level ? column : piece->column;
+		if (column == columns)
+			break;
+		for (; piece < end && piece->column == column; piece++) {
+			part += piece->change.part;
+			level += piece->change.step;
 		}
+		next = list(next, (struct weft_mix_entry){column, line.state, level + part},
+			    totals);
 	}
+	return next;
 }
 
-static bool spread_bins(const struct weft_span_reader *reader, unsigned level,
-			struct window *window, GError **error)
+static int by_state(const void *a, const void *b)
 {
-	unsigned shift = 2 * level;
-	int64_t size = INT64_C(1) << shift;
-	int64_t first = reader->blocks.items[0].first;
-	int64_t last = reader->archive->tracks[reader->track].end;
-	struct weft_cursor *cursor = weft_cursor_open(
-		reader->archive, WEFT_SUMMARIES, weft_pyramid_owner(reader->track, level),
-		window->from >> shift, (window->to - 1) >> shift);
-
-	/* The first and last bins reach past the track, but none of their time lies there. */
-	for (const struct weft_summary *row; (row = weft_cursor_next(cursor));)
-		spread(window, (struct weft_segment){MAX(row->bin * size, first),
-						     MIN(row->bin * size + size, last), row->ns,
-						     row->region});
-	return weft_cursor_close(cursor, error);
+	return WEFT_ORDER(((const struct line *)a)->state, ((const struct line *)b)->state);
 }
 
-bool weft_mix_read(const struct weft_archive *archive, uint32_t track, int64_t from, int64_t to,
-		   uint32_t columns, weft_mix_sink *sink, void *context, GError **error)
+GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals)
 {
-	g_auto(weft_span_reader_t) reader = weft_span_reader_open(archive, track);
+	g_autoptr(GList) lines = g_list_sort(g_hash_table_get_values(mix->lines), by_state);
+	GArray *entries =
+		g_array_sized_new(FALSE, FALSE, sizeof(struct weft_mix_entry),
+				  MIN(g_hash_table_size(mix->lines), EAGER_LINES) * mix->columns);
 
-	if (reader.blocks.count == 0 || columns == 0 || to <= from)
-		return true;
+	for (const GList *item = lines; item; item = item->next) {
+		const struct line *line = item->data;
+		guint used = entries->len;
 
-	double width = ((double)to - (double)from) / columns;
-	struct window window = {from, to, columns, width, 1 / width, sink, context};
-	/* The levels whose bins are no wider than a column, of which the coarsest serves. */
-	unsigned levels =
-		MIN(weft_pyramid_fit(from, to, columns),
-		    weft_pyramid_top(reader.blocks.items[0].first, archive->tracks[track].end) + 1);
+		g_array_set_size(entries, used + mix->columns);
 
-	if (levels > 0 && !spread_bins(&reader, levels - 1, &window, error))
-		return false;
-	for (uint32_t block = weft_span_reader_seek(&reader, from);
-	     block < reader.blocks.count && reader.blocks.items[block].first < to; block++) {
-		if (weft_pyramid_finest(reader.blocks.items[block].first,
-					weft_span_reader_block_end(&reader, block),
-					reader.blocks.items[block].rows,
-					archive->overview->spans_per_bin) < levels)
-			continue;
-		if (!weft_span_reader_load(&reader, block, error))
-			return false;
-		weft_segments_visit(&(struct weft_slice){(const void *)reader.ancestors->data,
-							 reader.spans, reader.count, reader.to,
-							 archive->places},
-				    spread, &window);
+		struct weft_mix_entry *first = &g_array_index(entries, struct weft_mix_entry, used);
+		struct weft_mix_entry *end = (line->cells ? list_cells : list_pieces)(
+			*line, mix->columns, first, totals);
+
+		g_array_set_size(entries, used + (guint)(end - first));
 	}
-	return true;
+	return entries;
 }

@@ -1,13 +1,100 @@
-/* What a track was doing in each column of a time window, at a cost set by the columns. */
+/* How much of each column of a time window each state takes. A stretch of any length is added in
+ * constant time, and memory follows the states that occur. */
 #pragma once
 
-#include "archive/archive.h"
+#include "archive/segments.h"
 
-/* Says that `region` was the innermost open span for `ns` of a column. The calls for one column and
- * region add up, and come in no set order. Time outside every span is not reported. */
-typedef void weft_mix_sink(void *context, uint32_t column, uint32_t region, double ns);
+/* Positions and amounts are integers, so that what must cancel does. This is one column. */
+#define WEFT_MIX_ONE (INT64_C(1) << 32)
 
-/* Divides `from` to `to` into equal columns. Where spans are dense the answer comes from stored
- * sums over bins no wider than a column; a bin that straddles two is shared in proportion. */
-bool weft_mix_read(const struct weft_archive *archive, uint32_t track, int64_t from, int64_t to,
-		   uint32_t columns, weft_mix_sink *sink, void *context, GError **error);
+enum {
+	WEFT_MIX_RECENT = 128
+};
+
+/* A state's amount in a column is the `part` there, plus all `step`s up to there. */
+struct weft_mix_cell {
+	int64_t part, step;
+};
+
+struct weft_mix {
+	int64_t from, to;
+	uint32_t columns;
+	double per_ns;
+	const uint32_t *state_of_region;
+	GHashTable *lines; /* by state */
+	/* A region's cells, one for each column and a spare; or NULL. */
+	struct weft_mix_recent {
+		struct weft_mix_cell *cells;
+		uint32_t region;
+	} recent[WEFT_MIX_RECENT];
+};
+
+struct weft_mix_entry {
+	uint32_t column, state;
+	int64_t amount;
+};
+
+/* `from` is below `to`, and their difference fits an int64_t. Without `state_of_region`, which
+ * stays the caller's, all regions are state 0. */
+void weft_mix_init(struct weft_mix *mix, int64_t from, int64_t to, uint32_t columns,
+		   const uint32_t *state_of_region);
+void weft_mix_clear(struct weft_mix *mix);
+
+/* Returns the weft_mix_entries above 0, in order of state and column, in an array that the caller
+ * frees. Adds them to `totals`, by column. */
+GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals);
+
+/* Gives a state `share` of what lies between two positions. */
+void weft_mix_add_state(struct weft_mix *mix, uint32_t state, int64_t left, int64_t right,
+			double share);
+void weft_mix_add_region(struct weft_mix *mix, uint32_t region, int64_t start, int64_t end,
+			 int64_t busy);
+
+static inline int64_t weft_mix_scale(const struct weft_mix *mix, int64_t ns)
+{
+	return (int64_t)((double)ns * mix->per_ns + 0.5);
+}
+
+/* Times outside the window are at its edges. */
+static inline int64_t weft_mix_position(const struct weft_mix *mix, int64_t time)
+{
+	return weft_mix_scale(mix, CLAMP(time, mix->from, mix->to) - mix->from);
+}
+
+static inline struct weft_mix_cell *weft_mix_recall(const struct weft_mix *mix, uint32_t region)
+{
+	const struct weft_mix_recent *recent = &mix->recent[region % WEFT_MIX_RECENT];
+
+	return recent->region == region ? recent->cells : NULL;
+}
+
+/* A weft_segment_sink. */
+WEFT_INLINE void weft_mix_add(void *context, struct weft_segment segment)
+{
+	struct weft_mix *mix = context;
+
+	if (segment.end <= mix->from)
+		return;
+
+	struct weft_mix_cell *cells = weft_mix_recall(mix, segment.region);
+
+	if (G_UNLIKELY(!cells || segment.start < mix->from || segment.end > mix->to ||
+		       segment.busy != segment.end - segment.start)) {
+		weft_mix_add_region(mix, segment.region, segment.start, segment.end, segment.busy);
+		return;
+	}
+
+	uint64_t left = weft_mix_scale(mix, segment.start - mix->from);
+	uint64_t right = weft_mix_scale(mix, segment.end - mix->from);
+	struct weft_mix_cell *first = &cells[left / WEFT_MIX_ONE];
+	struct weft_mix_cell *last = &cells[right / WEFT_MIX_ONE];
+
+	if (first == last) {
+		first->part += (int64_t)(right - left);
+		return;
+	}
+	first->part -= (int64_t)(left % WEFT_MIX_ONE);
+	first->step += WEFT_MIX_ONE;
+	last->part += (int64_t)(right % WEFT_MIX_ONE);
+	last->step -= WEFT_MIX_ONE;
+}

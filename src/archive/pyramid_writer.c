@@ -1,170 +1,170 @@
 #include "archive/pyramid_writer.h"
 
-#include "archive/pyramid.h"
-#include "archive/segments.h"
-#include "archive/stream.h"
-
-struct share {
-	int64_t ns;
-	uint32_t region;
+enum {
+	RECENT_KEYS = 256
 };
 
-/* The bin that a level is filling. A region may be listed many times until the bin is closed. */
-struct level {
-	int64_t bin;
-	struct share *shares;
-	size_t count, capacity;
-	struct weft_stream rows;
+/* Numbers the pairs of region and depth that a track has. */
+struct tiers {
+	struct weft_bins *bins;
+	GArray *keys;
+	GHashTable *numbers; /* from a code to its number plus 1 */
+	struct {
+		size_t code; /* never 0 */
+		uint32_t number;
+	} recent[RECENT_KEYS];
+	uint32_t capacity; /* of the bins' sums */
 };
 
 struct weft_pyramid_writer {
-	uint32_t spans_per_bin;
-	int64_t start;             /* of the track */
-	struct weft_bin_sums sums; /* while a slice is walked, of the finest level's bin */
-	uint32_t region_count;
-	unsigned finest, top;
-	int64_t bin_start, bin_end; /* of the finest level's bin */
-	struct level levels[WEFT_LEVELS];
+	struct weft_output *output;
+	uint32_t track, spans_per_bin;
+	int64_t flat_blocks;
+	struct weft_bins *innermost;
+	struct tiers *tiers; /* NULL until the track nests */
 };
+
+static struct weft_bins *new_bins(const struct weft_pyramid_writer *writer,
+				  enum weft_pyramid_kind kind, const GArray *tier_keys)
+{
+	return weft_bins_new(writer->output,
+			     weft_pyramid_of(writer->track, kind, writer->spans_per_bin),
+			     tier_keys);
+}
 
 struct weft_pyramid_writer *weft_pyramid_writer_new(struct weft_output *output, uint32_t track,
 						    uint32_t spans_per_bin)
 {
-	struct weft_pyramid_writer *writer = g_new0(struct weft_pyramid_writer, 1);
+	struct weft_pyramid_writer *writer = g_new(struct weft_pyramid_writer, 1);
 
-	writer->spans_per_bin = spans_per_bin;
-	writer->start = INT64_MAX;
-	writer->top = WEFT_LEVELS - 1;
-	for (unsigned i = 0; i < WEFT_LEVELS; i++) {
-		writer->levels[i].bin = INT64_MIN;
-		writer->levels[i].rows =
-			weft_stream_open(output, WEFT_SUMMARIES, weft_pyramid_owner(track, i));
-	}
+	*writer = (struct weft_pyramid_writer){
+		.output = output, .track = track, .spans_per_bin = spans_per_bin};
+	writer->innermost = new_bins(writer, WEFT_PYRAMID_FLAT, NULL);
 	return writer;
 }
 
-static inline void add_share(struct level *level, uint32_t region, int64_t ns)
+static void begin_nesting(struct weft_pyramid_writer *writer, int64_t time)
 {
-	if (G_UNLIKELY(level->count == level->capacity)) {
-		level->capacity = MAX(64, 2 * level->capacity);
-		level->shares = g_renew(struct share, level->shares, level->capacity);
+	struct tiers *tiers = writer->tiers = g_new0(struct tiers, 1);
+
+	if (writer->flat_blocks > 0) {
+		struct weft_stream divide = weft_stream_open(writer->output, WEFT_TIERS,
+							     weft_pyramid_divide(writer->track));
+
+		*weft_stream_add(&divide, struct weft_summary) =
+			(struct weft_summary){.bin = writer->flat_blocks};
+		weft_stream_close(&divide);
 	}
-	level->shares[level->count++] = (struct share){ns, region};
+	weft_bins_close(writer->innermost, time);
+	writer->innermost = new_bins(writer, WEFT_PYRAMID_NESTED, NULL);
+	tiers->keys = g_array_new(FALSE, FALSE, sizeof(struct weft_tier_key));
+	tiers->numbers = g_hash_table_new(NULL, NULL);
+	tiers->bins = new_bins(writer, WEFT_PYRAMID_TIERS, tiers->keys);
 }
 
-static inline void add_to_sums(struct weft_pyramid_writer *writer, uint32_t region, int64_t ns)
+static void close_tiers(struct tiers *tiers, int64_t to)
 {
-	if (G_UNLIKELY(writer->sums.ns[region] == 0))
-		writer->sums.regions[writer->region_count++] = region;
-	writer->sums.ns[region] += ns;
+	struct weft_bin_sums sums = tiers->bins->sums;
+
+	weft_bins_close(tiers->bins, to);
+	g_free(sums.ns);
+	g_free(sums.keys);
+	g_array_unref(tiers->keys);
+	g_hash_table_unref(tiers->numbers);
+	g_free(tiers);
 }
 
-/* Empties the sums into a level's list, or NULL. */
-static void move_sums(struct weft_pyramid_writer *writer, struct level *level)
+static G_GNUC_NO_INLINE uint32_t number_key(struct tiers *tiers, size_t code,
+					    struct weft_tier_key key)
 {
-	for (uint32_t i = 0; i < writer->region_count; i++) {
-		if (level)
-			add_share(level, writer->sums.regions[i],
-				  writer->sums.ns[writer->sums.regions[i]]);
-		writer->sums.ns[writer->sums.regions[i]] = 0;
+	uint32_t known =
+		GPOINTER_TO_UINT(g_hash_table_lookup(tiers->numbers, GSIZE_TO_POINTER(code)));
+	struct weft_bin_sums *sums = &tiers->bins->sums;
+	uint32_t number = tiers->keys->len;
+
+	if (known)
+		return known - 1;
+	if (number == tiers->capacity) {
+		tiers->capacity = MAX(16, 2 * number);
+		sums->ns = g_renew(int64_t, sums->ns, tiers->capacity);
+		sums->keys = g_renew(uint32_t, sums->keys, tiers->capacity);
 	}
-	writer->region_count = 0;
+	sums->ns[number] = 0;
+	g_array_append_val(tiers->keys, key);
+	g_hash_table_insert(tiers->numbers, GSIZE_TO_POINTER(code), GUINT_TO_POINTER(number + 1));
+	return number;
 }
 
-/* Writes a level's bin and adds it to the one above, which is its parent. */
-static void write_bin(struct weft_pyramid_writer *writer, unsigned index)
+WEFT_INLINE void add_to_tiers(void *context, struct weft_segment segment)
 {
-	struct level *level = &writer->levels[index];
+	struct tiers *tiers = context;
+	/* An odd multiplier spreads the regions of one depth over all the recent keys. */
+	size_t code = (size_t)segment.region * (WEFT_PYRAMID_DEPTHS + 9) + segment.layer + 1;
+	size_t slot = code % RECENT_KEYS;
 
-	for (size_t i = 0; i < level->count; i++)
-		add_to_sums(writer, level->shares[i].region, level->shares[i].ns);
-	level->count = 0;
-	for (uint32_t i = 0; i < writer->region_count; i++)
-		*weft_stream_add(&level->rows, struct weft_summary) =
-			(struct weft_summary){level->bin, writer->sums.ns[writer->sums.regions[i]],
-					      writer->sums.regions[i], 0};
-	move_sums(writer, index < writer->top ? level + 1 : NULL);
-}
-
-/* Moves to a bin of the finest level, closing the bins that do not contain it. */
-static void move_to(struct weft_pyramid_writer *writer, int64_t bin)
-{
-	for (unsigned i = writer->finest; i <= writer->top; i++, bin >>= 2) {
-		if (writer->levels[i].bin == bin)
-			break;
-		write_bin(writer, i);
-		writer->levels[i].bin = bin;
+	if (segment.layer >= WEFT_PYRAMID_DEPTHS)
+		return;
+	if (G_UNLIKELY(tiers->recent[slot].code != code)) {
+		tiers->recent[slot].code = code;
+		tiers->recent[slot].number = number_key(
+			tiers, code, (struct weft_tier_key){segment.region, segment.layer});
 	}
+	segment.region = tiers->recent[slot].number;
+	weft_bins_add(tiers->bins, segment);
 }
 
-static G_GNUC_NO_INLINE void add_across_bins(struct weft_pyramid_writer *writer,
-					     struct weft_segment segment)
+WEFT_INLINE void sum_slice(struct weft_bins *bins, const struct weft_slice *slice, bool is_last,
+			   enum weft_walk_kind kind, weft_segment_sink *sink, void *context)
 {
-	unsigned shift = 2 * writer->finest;
+	const struct weft_span *spans = slice->spans, *end = spans + slice->count;
 
-	while (segment.start < segment.end) {
-		int64_t bin = segment.start >> shift;
-		int64_t length = segment.end - segment.start;
-		int64_t part = MIN(length, (bin + 1) * (INT64_C(1) << shift) - segment.start);
-		int64_t busy =
-			part == length || segment.busy == length
-				? MIN(part, segment.busy)
-				: (int64_t)((double)segment.busy * (double)part / (double)length);
+	if (!weft_bins_begin_block(bins, spans->start, slice->to, slice->count, is_last))
+		return;
 
-		move_to(writer, bin);
-		writer->bin_start = bin * (INT64_C(1) << shift);
-		writer->bin_end = writer->bin_start + (INT64_C(1) << shift);
-		if (busy > 0)
-			add_to_sums(writer, segment.region, busy);
-		segment.start += part;
-		segment.busy -= busy;
-	}
+	g_autofree struct weft_open_span *open =
+		kind == WEFT_WALK_INNERMOST
+			? g_new(struct weft_open_span, (size_t)spans->depth + slice->count)
+			: NULL;
+	struct weft_walk walk = {kind, slice->places, spans->start, slice->to, open,
+				 0,    sink,          context};
+
+	for (uint32_t i = 0; i < spans->depth; i++)
+		weft_walk_span(&walk, &slice->ancestors[i].span);
+	for (const struct weft_span *span = spans; span < end; span++)
+		weft_walk_span(&walk, span);
+	weft_walk_end(&walk);
+	weft_bins_end_block(bins, slice->to);
 }
 
-static inline void add_segment(void *context, struct weft_segment segment)
-{
-	struct weft_pyramid_writer *writer = context;
-
-	if (G_LIKELY(segment.end <= writer->bin_end && segment.start >= writer->bin_start &&
-		     segment.busy > 0))
-		add_to_sums(writer, segment.region, segment.busy);
-	else
-		add_across_bins(writer, segment);
-}
-
-static void finish(struct weft_pyramid_writer *writer)
-{
-	for (unsigned i = 0; i < WEFT_LEVELS; i++) {
-		if (i <= writer->top)
-			write_bin(writer, i);
-		else
-			writer->levels[i].rows.used = 0;
-		weft_stream_close(&writer->levels[i].rows);
-		g_free(writer->levels[i].shares);
-	}
-	g_free(writer);
-}
-
-/* The top is known only at the end, so until then every level is kept. */
 void weft_pyramid_writer_add(struct weft_pyramid_writer *writer, const struct weft_slice *slice,
 			     bool is_last, struct weft_bin_sums sums)
 {
-	writer->sums = sums;
-	writer->start = MIN(writer->start, slice->spans[0].start);
-	if (is_last)
-		writer->top = MIN(writer->top, weft_pyramid_top(writer->start, slice->to));
-	writer->finest = weft_pyramid_finest(slice->spans[0].start, slice->to, slice->count,
-					     writer->spans_per_bin);
-	if (writer->finest <= writer->top) {
-		/* Finer levels sit this slice out, so they pass on what they hold. */
-		for (unsigned i = 0; i < writer->finest; i++) {
-			write_bin(writer, i);
-			writer->levels[i].bin = INT64_MIN;
-		}
-		writer->bin_end = INT64_MIN;
-		weft_segments_visit(slice, add_segment, writer);
-		move_sums(writer, &writer->levels[writer->finest]);
+	uint32_t nested = 0;
+	int64_t folded = 0;
+
+	for (uint32_t i = 0; i < slice->count; i++) {
+		nested |= slice->spans[i].depth;
+		folded |= slice->spans[i].idle;
 	}
-	if (is_last)
-		finish(writer);
+	writer->innermost->sums = sums;
+	if (nested && !writer->tiers)
+		begin_nesting(writer, slice->spans[0].start);
+	writer->flat_blocks += !writer->tiers;
+
+	struct weft_bins *bins = writer->innermost;
+
+	bins->sums = sums;
+	if (nested || folded)
+		sum_slice(bins, slice, is_last, WEFT_WALK_INNERMOST, weft_bins_add, bins);
+	else
+		sum_slice(bins, slice, is_last, WEFT_WALK_PLAIN, weft_bins_add, bins);
+	if (writer->tiers)
+		sum_slice(writer->tiers->bins, slice, is_last, WEFT_WALK_TIERS, add_to_tiers,
+			  writer->tiers);
+	if (!is_last)
+		return;
+	weft_bins_close(bins, slice->to);
+	if (writer->tiers)
+		close_tiers(writer->tiers, slice->to);
+	g_free(writer);
 }

@@ -1,75 +1,101 @@
-/* Flattens a block of spans into the stretches of time in which each was the innermost. */
+/* Turns the spans of a block, taken in order, into stretches of time: those in which each span was
+ * the innermost, or those in which it was open. All is inlined, so that the sink is too. */
 #pragma once
 
-#include "archive/slice.h"
+#include "archive/file.h"
 
 #include <glib.h>
+#include <stdbool.h>
+
+#define WEFT_INLINE static inline __attribute__((always_inline))
 
 /* The region had `busy` of the time from `start` to `end`: less than all only around folded calls.
- */
+ * Segments come in order of start, and those of one layer do not overlap. */
 struct weft_segment {
 	int64_t start, end;
 	int64_t busy;
 	uint32_t region;
+	uint32_t layer; /* in tiers, the depth; else 1 for the time between folded calls */
 };
 
 typedef void weft_segment_sink(void *context, struct weft_segment segment);
 
-/* Visits the segments, in order of time. Inlined so that `sink` is too. */
-static inline __attribute__((always_inline)) void
-weft_segments_visit(const struct weft_slice *slice, weft_segment_sink *sink, void *context)
+enum weft_walk_kind {
+	WEFT_WALK_PLAIN, /* no span is nested, folded or longer than its block */
+	WEFT_WALK_INNERMOST,
+	WEFT_WALK_TIERS,
+};
+
+struct weft_open_span {
+	int64_t end;
+	uint32_t region;
+};
+
+/* Begin with `depth` 0, and give the first span's ancestors before it. */
+struct weft_walk {
+	enum weft_walk_kind kind;
+	const struct weft_place *places;
+	int64_t now, to;             /* at first, the time that the block accounts for */
+	struct weft_open_span *open; /* with room for every depth */
+	uint32_t depth;
+	weft_segment_sink *sink;
+	void *context;
+};
+
+WEFT_INLINE void weft_walk_pass(struct weft_walk *walk, int64_t until, uint32_t region)
 {
-	const struct weft_place *places = slice->places;
-	uint32_t depth = slice->spans[0].depth;
-	g_autofree struct {
-		int64_t end;
-		uint32_t region;
-	} *open = g_malloc_n((size_t)depth + slice->count, sizeof *open);
-	int64_t now;
+	if (until <= walk->now)
+		return;
+	walk->sink(walk->context,
+		   (struct weft_segment){walk->now, until,
+					 (int64_t)((uint64_t)until - (uint64_t)walk->now), region,
+					 0});
+	walk->now = until;
+}
 
-	for (uint32_t i = 0; i < depth; i++) {
-		const struct weft_span *span = &slice->ancestors[i].span;
+/* The spans that end before `until`, and then the one at `depth` - 1, take their turns. */
+WEFT_INLINE void weft_walk_rise(struct weft_walk *walk, uint32_t depth, int64_t until)
+{
+	for (; walk->depth > 0; walk->depth--) {
+		const struct weft_open_span *open = &walk->open[walk->depth - 1];
 
-		open[i].end = span->end;
-		open[i].region = places[span->place].region;
+		weft_walk_pass(walk, MIN(open->end, until), open->region);
+		if (walk->depth == depth)
+			break;
 	}
-	for (const struct weft_span *span = slice->spans, *last = span + slice->count - 1;
-	     span <= last; span++) {
-		uint32_t region = places[span->place].region;
-		int64_t until = span < last ? span[1].start : slice->to;
-		uint32_t parents = span < last ? span[1].depth : 0;
+}
 
-		now = span->start;
-		if (G_UNLIKELY(span->idle > 0)) {
-			sink(context, (struct weft_segment){now, span->end,
-							    span->end - now - span->idle, region});
-			if (depth > 0)
-				sink(context, (struct weft_segment){now, span->end, span->idle,
-								    open[depth - 1].region});
-			now = span->end;
-		} else {
-			int64_t end = MIN(span->end, until);
+WEFT_INLINE void weft_walk_span(struct weft_walk *walk, const struct weft_span *span)
+{
+	struct weft_segment whole = {span->start, span->end, 0, walk->places[span->place].region,
+				     0};
 
-			if (end > now)
-				sink(context, (struct weft_segment){now, end, end - now, region});
-			now = end;
-		}
-		if (parents > depth) {
-			open[depth].end = span->end;
-			open[depth++].region = region;
-			continue;
-		}
-		/* The spans that end before the next one, and then its parent, take their turns. */
-		for (; depth > 0; depth--) {
-			int64_t end = MIN(open[depth - 1].end, until);
-
-			if (end > now) {
-				sink(context, (struct weft_segment){now, end, end - now,
-								    open[depth - 1].region});
-				now = end;
-			}
-			if (depth == parents)
-				break;
-		}
+	if (walk->kind != WEFT_WALK_PLAIN) {
+		whole.start = MAX(whole.start, walk->now);
+		whole.end = MAX(MIN(whole.end, walk->to), whole.start);
 	}
+	whole.busy = (int64_t)((uint64_t)whole.end - (uint64_t)whole.start -
+			       (walk->kind == WEFT_WALK_PLAIN ? 0 : (uint64_t)span->idle));
+	if (walk->kind != WEFT_WALK_INNERMOST) {
+		whole.layer = walk->kind == WEFT_WALK_TIERS ? span->depth : 0;
+		walk->sink(walk->context, whole);
+		return;
+	}
+	weft_walk_rise(walk, span->depth, whole.start);
+	walk->now = whole.start;
+	if (G_UNLIKELY(span->idle > 0)) {
+		walk->sink(walk->context, whole);
+		if (walk->depth > 0)
+			walk->sink(walk->context,
+				   (struct weft_segment){whole.start, whole.end, span->idle,
+							 walk->open[walk->depth - 1].region, 1});
+		walk->now = whole.end;
+	}
+	walk->open[walk->depth++] = (struct weft_open_span){whole.end, whole.region};
+}
+
+WEFT_INLINE void weft_walk_end(struct weft_walk *walk)
+{
+	if (walk->kind == WEFT_WALK_INNERMOST)
+		weft_walk_rise(walk, 0, walk->to);
 }

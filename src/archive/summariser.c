@@ -74,7 +74,6 @@ void weft_summariser_free(struct weft_summariser *summariser)
 	g_free(summariser);
 }
 
-/* A picture decodes the spans of every row below the finest bins, so more rows need finer bins. */
 static uint32_t spans_per_bin(struct weft_summariser *summariser)
 {
 	g_autoptr(GMutexLocker) held G_GNUC_UNUSED = g_mutex_locker_new(&summariser->lock);
@@ -82,7 +81,7 @@ static uint32_t spans_per_bin(struct weft_summariser *summariser)
 	if (!summariser->spans_per_bin) {
 		uint32_t tracks = weft_builder_count(summariser->builder, WEFT_TRACKS);
 
-		summariser->spans_per_bin = CLAMP(256 / MAX(tracks, 1), 16, 128);
+		summariser->spans_per_bin = weft_pyramid_spans_per_bin(tracks);
 	}
 	return summariser->spans_per_bin;
 }

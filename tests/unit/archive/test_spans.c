@@ -2,8 +2,8 @@
  * made. */
 #include "fixture.h"
 
-#include "archive/mix.h"
-#include "archive/store.h"
+#include "archive/pyramid.h"
+#include "archive/pyramid_reader.h"
 #include "archive/track_writer.h"
 
 #include <math.h>
@@ -14,6 +14,7 @@ enum {
 	PLACES = REGIONS * SITES,
 	TICK = 10,
 	COLUMNS = 200,
+	TIERS = WEFT_PYRAMID_DEPTHS,
 	SPANS = 120000
 };
 
@@ -75,6 +76,15 @@ static void count_span(struct truth *truth, const struct weft_span *span)
 	truth->totals[span->place].region_inclusive += inside_region ? 0 : busy;
 }
 
+static void enter(struct truth *truth, struct weft_track_writer *writer, uint32_t place)
+{
+	struct weft_span span = {truth->now, truth->now, 0, place, 1, truth->open->len, 0};
+
+	assert_int_equal(weft_track_enter(writer, span.start / TICK, place), truth->spans->len);
+	g_array_append_val(truth->open, truth->spans->len);
+	g_array_append_val(truth->spans, span);
+}
+
 static void leave(struct truth *truth, uint32_t flags)
 {
 	struct weft_span *span = innermost(truth);
@@ -111,13 +121,21 @@ static void step(struct truth *truth, struct weft_track_writer *writer, uint32_t
 	if (fixture_below(&truth->fixture, 50) == 0) {
 		fold(truth, writer, span);
 	} else if (span.depth == 0 || fixture_below(&truth->fixture, 100) < enter_percent) {
-		assert_int_equal(weft_track_enter(writer, span.start / TICK, span.place),
-				 truth->spans->len);
-		g_array_append_val(truth->open, truth->spans->len);
-		g_array_append_val(truth->spans, span);
+		enter(truth, writer, span.place);
 	} else {
 		weft_track_leave(writer, truth->now / TICK, 0);
 		leave(truth, 0);
+	}
+}
+
+static void add_flat_spans(struct truth *truth, struct weft_track_writer *writer, uint32_t count)
+{
+	for (uint32_t i = 0; i < count; i++) {
+		enter(truth, writer, fixture_below(&truth->fixture, PLACES));
+		pass_time(truth, TICK * (int64_t)fixture_below(&truth->fixture, 200));
+		weft_track_leave(writer, truth->now / TICK, 0);
+		leave(truth, 0);
+		pass_time(truth, TICK * (int64_t)fixture_below(&truth->fixture, 50));
 	}
 }
 
@@ -130,15 +148,17 @@ static int make_track(void **state, uint32_t seed)
 	truth->spans = g_array_new(FALSE, FALSE, sizeof(struct weft_span));
 	truth->stretches = g_array_new(FALSE, FALSE, sizeof(struct stretch));
 	truth->open = g_array_new(FALSE, FALSE, sizeof(guint));
-	truth->start = truth->now = -1000000;
+	truth->start = truth->now = seed == 1 ? TICK * (INT64_C(1) << 57) : -1000000;
 	for (uint32_t place = 0; place < PLACES; place++)
 		fixture_place(fixture, place / SITES, place % SITES);
 	/* Many tracks make for fine bins. */
-	for (uint32_t i = 0; i < (seed % 2 ? 1 : 40); i++)
+	for (uint32_t i = 0; i < (seed % 2 ? 16 : 200); i++)
 		fixture_thread(fixture, 1);
 
 	struct weft_track_writer writer = weft_track_writer_open(fixture->builder, 0);
 
+	/* Some tracks nest at once, some late and some never. */
+	add_flat_spans(truth, &writer, seed < 3 ? 0 : seed < 5 ? SPANS / 2 : SPANS);
 	while (truth->spans->len < SPANS) {
 		uint32_t pace = 2U << fixture_below(fixture, 12);
 		uint32_t enter_percent = 35 + fixture_below(fixture, 25);
@@ -240,50 +260,108 @@ static void totals_are_exact(struct truth *truth)
 
 typedef double mix_t[COLUMNS][REGIONS];
 
-static void add_to_mix(void *context, uint32_t column, uint32_t region, double ns)
+static void add_stretch(mix_t mix, int64_t from, int64_t width, struct stretch stretch)
 {
-	(*(mix_t *)context)[column][region] += ns;
+	int64_t stop = MIN(stretch.end, from + COLUMNS * width);
+
+	for (int64_t at = MAX(stretch.start, from), end; at < stop; at = end) {
+		int64_t column = (at - from) / width;
+
+		end = MIN(stop, from + (column + 1) * width);
+		mix[column][stretch.region] += (double)(end - at) * stretch.share;
+	}
 }
 
-/* With columns of 4^n ns on a multiple of that, every bin lies in one column and nothing is shared.
- */
-static void check_mix(struct truth *truth, int64_t near, int64_t width)
+/* The caller frees them: one mix for each tier, or with none that of the innermost spans. */
+static mix_t *true_mixes(const struct truth *truth, int64_t from, int64_t width, uint32_t tiers)
 {
-	int64_t from = near & -width, to = from + COLUMNS * width;
-	mix_t wanted = {{0}}, got = {{0}};
+	mix_t *mixes = g_new0(mix_t, MAX(tiers, 1));
 
-	for (guint i = 0; i < truth->stretches->len; i++) {
-		const struct stretch *stretch = &g_array_index(truth->stretches, struct stretch, i);
+	for (guint i = 0; !tiers && i < truth->stretches->len; i++)
+		add_stretch(*mixes, from, width,
+			    g_array_index(truth->stretches, struct stretch, i));
+	for (guint i = 0; tiers && i < truth->spans->len; i++) {
+		const struct weft_span *span = &g_array_index(truth->spans, struct weft_span, i);
+		double idle = (double)span->idle / (double)MAX(span->end - span->start, 1);
 
-		for (int64_t at = MAX(stretch->start, from), end; at < MIN(stretch->end, to);
-		     at = end) {
-			end = MIN(stretch->end, (at & -width) + width);
-			wanted[(at - from) / width][stretch->region] +=
-				(double)(end - at) * stretch->share;
+		if (span->depth < tiers)
+			add_stretch(mixes[span->depth], from, width,
+				    (struct stretch){span->start, span->end, 1 - idle,
+						     span->place / SITES});
+	}
+	return mixes;
+}
+
+static mix_t *read_mixes(const struct truth *truth, int64_t from, int64_t width, uint32_t tiers)
+{
+	static const uint32_t states[REGIONS] = {0, 1, 2, 3, 4};
+	g_autofree struct weft_mix *mixes = g_new(struct weft_mix, MAX(tiers, 1));
+	mix_t *found = g_new0(mix_t, MAX(tiers, 1));
+	int64_t totals[COLUMNS] = {0};
+
+	for (uint32_t i = 0; i < MAX(tiers, 1); i++)
+		weft_mix_init(&mixes[i], from, from + COLUMNS * width, COLUMNS, states);
+	assert_true(weft_pyramid_read(truth->fixture.archive, 0, mixes, tiers, NULL));
+	for (uint32_t i = 0; i < MAX(tiers, 1); i++) {
+		g_autoptr(GArray) list = weft_mix_list(&mixes[i], totals);
+		const struct weft_mix_entry *entry = (const void *)list->data;
+
+		for (guint left = list->len; left > 0; left--, entry++)
+			found[i][entry->column][entry->state] =
+				(double)entry->amount / WEFT_MIX_ONE * (double)width;
+		weft_mix_clear(&mixes[i]);
+	}
+	return found;
+}
+
+/* With columns of 2^n ns on a multiple of that, every bin lies in one column and nothing is shared.
+ * Otherwise a bin may move time across an edge, though at most a quarter of its width. */
+static void check_mix(struct truth *truth, int64_t from, int64_t width, uint32_t tiers)
+{
+	bool aligned = ((from | width) & (width - 1)) == 0;
+	g_autofree mix_t *wanted = true_mixes(truth, from, width, tiers);
+	g_autofree mix_t *found = read_mixes(truth, from, width, tiers);
+
+	for (uint32_t i = 0; i < MAX(tiers, 1) * REGIONS; i++) {
+		double moved = 0;
+
+		for (int column = 0; column < COLUMNS; column++) {
+			double error = found[i / REGIONS][column][i % REGIONS] -
+				       wanted[i / REGIONS][column][i % REGIONS];
+
+			moved += error;
+			/* A folded span that crosses into a bin is split to the nanosecond. */
+			if (aligned ? fabs(error) >= 4 : fabs(moved) > (double)width / 2 + 4)
+				fail_msg("column %d is off by %g ns", column, error);
 		}
 	}
-	assert_true(weft_mix_read(truth->fixture.archive, 0, from, to, COLUMNS, add_to_mix, &got,
-				  NULL));
-	for (int column = 0; column < COLUMNS; column++)
-		for (int region = 0; region < REGIONS; region++)
-			/* A folded span that crosses into a bin is split to the nanosecond. */
-			assert_true(fabs(got[column][region] - wanted[column][region]) < 4);
+}
+
+static void check_levels(struct truth *truth, uint32_t tiers)
+{
+	for (unsigned level = 0; level < 28; level++) {
+		int64_t width = INT64_C(1) << level, from, to;
+
+		choose_window(truth, &from, &to);
+		check_mix(truth, (level % 2 ? from : truth->start) & -width, width, tiers);
+		choose_window(truth, &from, &to);
+		if (level % 2)
+			check_mix(truth, from, width + fixture_below(&truth->fixture, width),
+				  tiers);
+	}
+	assert_in_range(weft_pyramid_cost(truth->fixture.archive, 0, truth->start, truth->now, 20,
+					  MIN(tiers, 1)),
+			1, truth->spans->len / 2);
 }
 
 static void columns_hold_the_true_mix(struct truth *truth)
 {
-	uint32_t summarised = 0;
+	check_levels(truth, 0);
+}
 
-	for (unsigned level = 0; level < 16; level++) {
-		int64_t from, to;
-
-		choose_window(truth, &from, &to);
-		check_mix(truth, from, INT64_C(1) << 2 * level);
-		check_mix(truth, truth->start, INT64_C(1) << 2 * level);
-		summarised += weft_store_find(truth->fixture.archive->store, WEFT_SUMMARIES, level)
-				      .count > 0;
-	}
-	assert_true(summarised >= 2);
+static void tiers_hold_what_was_open(struct truth *truth)
+{
+	check_levels(truth, fixture_below(&truth->fixture, 2) ? TIERS : 3);
 }
 
 static void for_seeds(void **state)
@@ -313,6 +391,7 @@ int main(void)
 		SEEDED(windows_give_the_spans_that_touch_them),
 		SEEDED(totals_are_exact),
 		SEEDED(columns_hold_the_true_mix),
+		SEEDED(tiers_hold_what_was_open),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

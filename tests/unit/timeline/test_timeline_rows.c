@@ -189,6 +189,100 @@ static void every_column_has_the_true_areas(void **state G_GNUC_UNUSED)
 	clear(&row);
 }
 
+enum {
+	CROWD_LANES = 6,
+	CROWD_COLUMNS = 300,
+	CROWD_WIDTH = 37,
+	CROWD_NAMES = 400,
+};
+
+/* Counts the nanoseconds of each name in each column. A few names are common and most are rare. */
+static void add_crowded_lane(struct sketch *sketch, uint32_t rank, int (*expected)[CROWD_NAMES])
+{
+	const int stop = CROWD_COLUMNS * CROWD_WIDTH;
+	g_autoptr(GRand) random = g_rand_new_with_seed(rank);
+	struct weft_track_writer track =
+		sketch_track(sketch, sketch_rank(sketch, rank, -100, stop + 1000), NULL);
+
+	for (int time = -100, end; time < stop; time = end) {
+		int name = g_rand_int_range(random, 0, g_rand_boolean(random) ? 40 : CROWD_NAMES);
+		g_autofree char *text = g_strdup_printf("%d", name);
+
+		end = time + g_rand_int_range(random, 1, g_rand_int_range(random, 0, 20) ? 9 : 300);
+		sketch_span(&track, sketch_place(sketch, text, WEFT_NONE), time, end);
+		for (int moment = MAX(time, 0); moment < MIN(end, stop); moment++)
+			expected[moment / CROWD_WIDTH][name]++;
+	}
+	weft_track_writer_close(&track, stop);
+}
+
+static void merged_lanes_of_many_states_have_the_true_shares(void **state G_GNUC_UNUSED)
+{
+	static int expected[CROWD_COLUMNS][CROWD_NAMES];
+	struct sketch sketch = sketch_begin(NULL);
+
+	for (uint32_t rank = 0; rank < CROWD_LANES; rank++)
+		add_crowded_lane(&sketch, rank, expected);
+
+	struct row row = lay_out(&sketch, 0, CROWD_COLUMNS * CROWD_WIDTH, CROWD_COLUMNS);
+
+	for (uint32_t x = 0; x < CROWD_COLUMNS; x++) {
+		int total = 0;
+
+		for (uint32_t i = row.columns.first[x]; i < row.columns.first[x + 1]; i++) {
+			const struct weft_share *share = &row.columns.shares[i];
+			int ns = expected[x]
+					 [strtol(row.palette->states[share->state].name, NULL, 10)];
+
+			assert_true(i == row.columns.first[x] || share[-1].state < share->state);
+			assert_true(ns > 0);
+			assert_float_equal(share->share * CROWD_LANES * CROWD_WIDTH, ns, 1e-3);
+			total += ns;
+		}
+		assert_int_equal(total, CROWD_LANES * CROWD_WIDTH);
+	}
+	clear(&row);
+}
+
+static void a_flame_has_a_tier_for_each_depth(void **state G_GNUC_UNUSED)
+{
+	struct sketch sketch = sketch_begin(NULL);
+	struct weft_track_writer track =
+		sketch_track(&sketch, sketch_rank(&sketch, 0, 0, 100), NULL);
+
+	weft_track_enter(&track, 10, sketch_place(&sketch, "solve", WEFT_NONE));
+	weft_track_enter(&track, 20, sketch_place(&sketch, "step", WEFT_NONE));
+	sketch_span(&track, sketch_place(&sketch, "too deep", WEFT_NONE), 30, 40);
+	weft_track_leave(&track, 50, 0);
+	weft_track_writer_close(&track, 80);
+	sketch.killed = true;
+
+	struct row row = lay_out(&sketch, 0, 100, 100);
+	struct weft_lanes *lanes = weft_lanes_new(row.archive, NULL);
+	struct weft_view view = {row.archive, lanes, 0, 100, 100, NULL};
+	struct weft_row flame = {.lanes = 1, .tiers = 2};
+	struct weft_columns tiers[2];
+
+	assert_true(weft_columns_read_tiers(&view, row.palette, &flame, tiers, NULL));
+	assert_int_equal(weft_columns_cost(&view, &flame), 3);
+	g_array_unref(row.cells);
+	row.cells = weft_cells_lay_out(&tiers[0]);
+	expect_cell(&row, 0, "outside any region", 0, 10, 0, 1);
+	expect_cell(&row, 1, "solve", 10, 80, 0, 1);
+	expect_cell(&row, 2, "no record", 80, 100, 0, 1);
+	assert_string_equal(row.palette->states[tiers[0].unfinished].name, "solve");
+	g_array_unref(row.cells);
+	row.cells = weft_cells_lay_out(&tiers[1]);
+	expect_cell(&row, 0, "no record", 0, 20, 0, 1);
+	expect_cell(&row, 1, "step", 20, 50, 0, 1);
+	expect_cell(&row, 2, "no record", 50, 100, 0, 1);
+	assert_int_equal(tiers[1].unfinished, WEFT_NONE);
+	weft_columns_clear(&tiers[0]);
+	weft_columns_clear(&tiers[1]);
+	weft_lanes_free(lanes);
+	clear(&row);
+}
+
 static void the_innermost_unfinished_span_is_reported(void **state G_GNUC_UNUSED)
 {
 	struct sketch sketch = sketch_begin(NULL);
@@ -344,6 +438,8 @@ int main(void)
 		cmocka_unit_test(a_brief_interruption_does_not_break_a_label),
 		cmocka_unit_test(merged_lanes_weigh_the_same),
 		cmocka_unit_test(every_column_has_the_true_areas),
+		cmocka_unit_test(merged_lanes_of_many_states_have_the_true_shares),
+		cmocka_unit_test(a_flame_has_a_tier_for_each_depth),
 		cmocka_unit_test(the_innermost_unfinished_span_is_reported),
 		cmocka_unit_test(a_gap_takes_only_what_the_spans_of_its_lane_leave),
 		cmocka_unit_test(folded_polls_get_their_busy_share_at_any_zoom),
