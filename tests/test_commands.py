@@ -134,6 +134,16 @@ def test_profile_agrees_with_the_spans(ring, annotated, by, keys):
             sums_of_spans(rows(trace, "dump", "spans", *ranks), keys)
 
 
+def test_profile_of_a_window_clips_the_spans_that_touch_it(ring):
+    spans = rows(ring, "dump", "spans")
+    starts = sorted(span["start_ns"] for span in spans)
+    first, last = starts[len(starts) // 3] + 1, starts[2 * len(starts) // 3] + 1
+    clipped = [{**span, "busy_ns": min(span["end_ns"], last) - max(span["start_ns"], first)}
+               for span in spans if span["start_ns"] <= last and span["end_ns"] >= first]
+    profile = rows(ring, "profile", "--by", "rank", "--from", f"{first}ns", "--to", f"{last}ns")
+    assert sums_of_profile(profile, ["rank", "name"]) == sums_of_spans(clipped, ["rank", "name"])
+
+
 def test_profile_by_site_has_one_row_for_an_unrolled_line():
     mpi = MPIS["mpich"]
     trace = record(*mpi.launcher(2), mpi.compile("cli/ring.c", "-O3", "-funroll-all-loops"))

@@ -150,9 +150,9 @@ static bool verify_block(void *context, uint32_t index, GError **error)
 {
 	const struct weft_store *store = context;
 	const struct weft_block *block = &g_array_index(store->blocks, struct weft_block, index);
-	g_autofree void *rows = g_malloc_n(block->rows, weft_schemas[block->table].row_size);
+	g_autofree void *rows = weft_store_fetch(store, block, error);
 
-	return weft_store_load(store, block, rows, error);
+	return rows;
 }
 
 bool weft_archive_verify(const struct weft_archive *archive, GError **error)

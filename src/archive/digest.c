@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 enum {
+	CELLS = 1024,
+	CELLS_PER_PLACE = 13,
 	FIRST_CAPACITY = 32,
 	SLOTS_PER_ROW = 8, /* sparse, since each collision is a mispredicted branch */
 };
@@ -58,16 +60,23 @@ static G_GNUC_NO_INLINE uint32_t begin_row(struct weft_digest_set *set, uint32_t
 	return *find_slot(set, subject, peer, bucket) = ++set->count;
 }
 
-static inline __attribute__((always_inline)) void add(struct weft_digest_set *set,
-						      const struct weft_digest *digest)
+static inline bool has_key(const struct weft_digest *row, const struct weft_digest *key)
 {
-	uint32_t slot = *find_slot(set, digest->subject, digest->peer, digest->bucket);
+	return row->subject == key->subject && row->peer == key->peer && row->bucket == key->bucket;
+}
+
+static inline struct weft_digest *find_row(struct weft_digest_set *set,
+					   const struct weft_digest *key)
+{
+	uint32_t slot = set->slots ? *find_slot(set, key->subject, key->peer, key->bucket) : 0;
 
 	if (G_UNLIKELY(slot == 0))
-		slot = begin_row(set, digest->subject, digest->peer, digest->bucket);
+		slot = begin_row(set, key->subject, key->peer, key->bucket);
+	return &set->rows[slot - 1];
+}
 
-	struct weft_digest *row = &set->rows[slot - 1];
-
+static inline void add(struct weft_digest *row, const struct weft_digest *digest)
+{
 	row->count = weft_plus(row->count, digest->count);
 	row->longest = MAX(row->longest, digest->longest);
 	row->inclusive = weft_plus(row->inclusive, digest->inclusive);
@@ -77,34 +86,95 @@ static inline __attribute__((always_inline)) void add(struct weft_digest_set *se
 
 void weft_digest_set_add(struct weft_digest_set *set, const struct weft_digest *digest)
 {
-	if (!set->slots)
-		grow(set);
-	add(set, digest);
+	add(find_row(set, digest), digest);
 }
 
-/* Inlined for each table, which drops the sums that it does not have. */
-static inline __attribute__((always_inline)) void
-add_block(struct weft_digest_set *set, enum weft_table table, const void *rows, uint32_t count)
+/* Spans and events are summed here first, at a third of the cost of a look in the hash table. */
+struct cell {
+	uint64_t key; /* 0 if unused */
+	int64_t count, longest;
+};
+
+static G_GNUC_NO_INLINE void empty_cell(struct weft_digest_set *set, const struct cell *cell)
 {
+	if (cell->key != 0)
+		weft_digest_set_add(
+			set,
+			&(struct weft_digest){.count = cell->count,
+					      .longest = cell->longest,
+					      .subject = (uint32_t)(cell->key / WEFT_BUCKETS - 1),
+					      .bucket = cell->key % WEFT_BUCKETS});
+}
+
+static inline __attribute__((always_inline)) void
+add_by_place(struct weft_digest_set *set, enum weft_table table, const void *rows, uint32_t count)
+{
+	struct cell cells[CELLS] = {0};
+
 	for (uint32_t i = 0; i < count; i++) {
 		struct weft_digest digest;
 
-		if (weft_digest_of(table, rows, i, &digest))
-			add(set, &digest);
+		if (G_UNLIKELY(!weft_digest_of(table, rows, i, &digest)))
+			continue;
+
+		uint64_t key = (digest.subject + UINT64_C(1)) * WEFT_BUCKETS + digest.bucket;
+		struct cell *cell =
+			&cells[(digest.subject * CELLS_PER_PLACE + digest.bucket) % CELLS];
+
+		if (G_UNLIKELY(cell->key != key)) {
+			empty_cell(set, cell);
+			*cell = (struct cell){key, 0, INT64_MIN};
+		}
+		cell->count += digest.count;
+		if (G_UNLIKELY(digest.longest > cell->longest))
+			cell->longest = digest.longest;
+	}
+	for (const struct cell *cell = cells; cell < cells + CELLS; cell++)
+		if (cell->key != 0)
+			empty_cell(set, cell);
+}
+
+static void add_messages(struct weft_digest_set *set, const struct weft_message *messages,
+			 uint32_t count)
+{
+	for (uint32_t i = 0; i < count;) {
+		struct weft_digest sum = weft_digest_of_message(&messages[i]);
+
+		/* Like messages often come in a row, and are then summed in registers. */
+		while (++i < count) {
+			struct weft_digest next = weft_digest_of_message(&messages[i]);
+
+			if (!has_key(&sum, &next))
+				break;
+			add(&sum, &next);
+		}
+		add(find_row(set, &sum), &sum);
 	}
 }
 
 void weft_digest_set_add_block(struct weft_digest_set *set, enum weft_table table, const void *rows,
 			       uint32_t count)
 {
-	if (!set->slots)
-		grow(set);
 	if (table == WEFT_SPANS)
-		add_block(set, WEFT_SPANS, rows, count);
+		add_by_place(set, WEFT_SPANS, rows, count);
 	else if (table == WEFT_EVENTS)
-		add_block(set, WEFT_EVENTS, rows, count);
+		add_by_place(set, WEFT_EVENTS, rows, count);
 	else
-		add_block(set, WEFT_MESSAGES, rows, count);
+		add_messages(set, rows, count);
+}
+
+void weft_digest_set_add_totals(struct weft_digest_set *set, const GArray *totals)
+{
+	for (guint i = 0; i < totals->len; i++) {
+		const struct weft_total *total = &g_array_index(totals, struct weft_total, i);
+		struct weft_digest times = {.count = total->calls,
+					    .inclusive = total->inclusive,
+					    .nested = total->inclusive - total->region_inclusive,
+					    .inner = total->inclusive - total->exclusive,
+					    .subject = total->place};
+
+		weft_digest_set_add(set, &times);
+	}
 }
 
 static int compare_digests(const void *a, const void *b)

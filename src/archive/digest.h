@@ -15,7 +15,7 @@ static inline enum weft_table weft_digest_table(enum weft_table records)
 
 static inline uint32_t weft_bucket_of(int64_t value)
 {
-	return value > 0 ? WEFT_BUCKETS - (uint32_t)__builtin_clzll((uint64_t)value) : 0;
+	return (WEFT_BUCKETS - 1) ^ (uint32_t)__builtin_clzll(2 * (uint64_t)MAX(value, 0) + 1);
 }
 
 /* These wrap, so that absurd times and sizes in a file do no harm. */
@@ -72,16 +72,6 @@ static inline bool weft_digest_of(enum weft_table table, const void *rows, uint3
 	return true;
 }
 
-static inline struct weft_digest weft_digest_of_total(const struct weft_total *total)
-{
-	return (struct weft_digest){.count = total->calls,
-				    .inclusive = total->inclusive,
-				    .nested = total->inclusive - total->region_inclusive,
-				    .inner = total->inclusive - total->exclusive,
-				    .subject = total->place,
-				    .bucket = WEFT_DIGEST_TIMES};
-}
-
 static inline struct weft_total weft_digest_total(const struct weft_digest *digest)
 {
 	return (struct weft_total){digest->count, digest->inclusive,
@@ -103,6 +93,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(weft_digest_set_t, weft_digest_set_clear)
 void weft_digest_set_add(struct weft_digest_set *set, const struct weft_digest *digest);
 void weft_digest_set_add_block(struct weft_digest_set *set, enum weft_table table, const void *rows,
 			       uint32_t count);
+
+/* Adds weft_totals. */
+void weft_digest_set_add_totals(struct weft_digest_set *set, const GArray *totals);
 
 /* Puts the rows in the order in which they are stored. Nothing may be added afterwards. */
 void weft_digest_set_sort(struct weft_digest_set *set);

@@ -8,15 +8,15 @@ enum {
 	 * each of its rows. That bounds its share of the file. */
 	LEAST_RECORDS = 1024,
 	RECORDS_PER_ROW = 32,
+	SPANS_PER_ROW = 16, /* a count by length takes few bytes */
 	/* One that outgrows this is dropped, and so are ever more of the blocks that follow. */
-	MOST_ROWS = 1 << 15,
+	MOST_ROWS = 1 << 17,
 	MOST_ROWS_OVER_BUDGET = 512,
 	MOST_BLOCKS_PASSED = 256,
 	BLOCK_ROWS = 1024,
 };
 
 struct weft_digester {
-	enum weft_table records;
 	struct weft_stream stream;
 	struct weft_digest_set open;
 	int64_t first, next; /* the numbers of the open digest's first record, and of the next */
@@ -24,14 +24,13 @@ struct weft_digester {
 	uint32_t to_pass, passed_last;
 };
 
-struct weft_digester *weft_digester_new(struct weft_output *output, enum weft_table records,
-					uint32_t owner)
+struct weft_digester *weft_digester_new(struct weft_output *output, enum weft_table table,
+					uint32_t owner, int64_t number)
 {
 	struct weft_digester *digester = g_new(struct weft_digester, 1);
 
 	*digester = (struct weft_digester){
-		.records = records,
-		.stream = weft_stream_open(output, weft_digest_table(records), owner)};
+		.first = number, .next = number, .stream = weft_stream_open(output, table, owner)};
 	return digester;
 }
 
@@ -72,32 +71,50 @@ static void write_digest(struct weft_digester *digester)
 	}
 }
 
-void weft_digester_add(struct weft_digester *digester, const void *rows, uint32_t count,
-		       const GArray *totals)
+/* Returns whether the block is to be summed. */
+static bool begin_block(struct weft_digester *digester, uint32_t count)
 {
-	struct weft_digest_set *open = &digester->open;
+	/* So small a block is the last, and too small for a digest of its own. */
+	bool wanted = digester->to_pass == 0 &&
+		      (digester->open.count > 0 || count >= WEFT_LEAST_BLOCK_ROWS);
 
 	digester->next += count;
-	if (digester->to_pass > 0) {
-		digester->to_pass--;
+	digester->to_pass -= digester->to_pass > 0;
+	if (!wanted)
 		digester->first = digester->next;
-		return;
-	}
-	weft_digest_set_add_block(open, digester->records, rows, count);
-	for (guint i = 0; totals && i < totals->len; i++) {
-		struct weft_digest times =
-			weft_digest_of_total(&g_array_index(totals, struct weft_total, i));
+	return wanted;
+}
 
-		weft_digest_set_add(open, &times);
-	}
-	if (digester->next - digester->first >=
-	    MAX(LEAST_RECORDS, (int64_t)open->count * RECORDS_PER_ROW)) {
+static void end_block(struct weft_digester *digester)
+{
+	int64_t rows = digester->open.count;
+	int64_t per_row =
+		digester->stream.table == WEFT_SPAN_DIGESTS ? SPANS_PER_ROW : RECORDS_PER_ROW;
+
+	if (digester->next - digester->first >= MAX(LEAST_RECORDS, rows * per_row)) {
 		write_digest(digester);
 		digester->passed_last = 0;
 		start_afresh(digester);
-	} else if (open->count > (account(digester) ? MOST_ROWS : MOST_ROWS_OVER_BUDGET)) {
+	} else if (rows > (account(digester) ? MOST_ROWS : MOST_ROWS_OVER_BUDGET)) {
 		digester->passed_last = MIN(4 * digester->passed_last + 4, MOST_BLOCKS_PASSED);
 		digester->to_pass = digester->passed_last;
 		start_afresh(digester);
 	}
+}
+
+void weft_digester_add(struct weft_digester *digester, enum weft_table records, const void *rows,
+		       uint32_t count)
+{
+	if (!begin_block(digester, count))
+		return;
+	weft_digest_set_add_block(&digester->open, records, rows, count);
+	end_block(digester);
+}
+
+void weft_digester_add_totals(struct weft_digester *digester, uint32_t spans, const GArray *totals)
+{
+	if (!begin_block(digester, spans))
+		return;
+	weft_digest_set_add_totals(&digester->open, totals);
+	end_block(digester);
 }

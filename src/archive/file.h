@@ -55,7 +55,8 @@ struct weft_summary {
 };
 
 /* The sum of some of the records that one writer numbered `first` to `last`: the spans of a place
- * and a length, the events of a place, or the messages of a sender, a receiver and a size. */
+ * and a length, the events of a place, or the messages of a sender, a receiver and a size.
+ * In WEFT_TIME_DIGESTS it is a place's total over the time of those spans' blocks. */
 struct weft_digest {
 	int64_t first, last;
 	int64_t count;
@@ -64,7 +65,7 @@ struct weft_digest {
 		struct {
 			int64_t bytes, ns;
 		};
-		/* Only in WEFT_DIGEST_TIMES: a weft_total, as differences that are mostly 0. */
+		/* In WEFT_TIME_DIGESTS: a weft_total, as differences that are mostly 0. */
 		struct {
 			int64_t inclusive;
 			int64_t nested; /* less region_inclusive */
@@ -73,11 +74,6 @@ struct weft_digest {
 	};
 	uint32_t subject, peer; /* a place and 0, or the sender and the receiver */
 	uint32_t bucket;
-};
-
-/* In place of a bucket: the row has a place's total over the time of the blocks. */
-enum {
-	WEFT_DIGEST_TIMES = WEFT_BUCKETS
 };
 
 /* Consecutive samples of one series. */

@@ -267,7 +267,7 @@ static const struct weft_column runs[] = {
 
 #define ROW struct weft_digest
 static const struct weft_column digests[] = {
-	{FIELD(bucket), .values = WEFT_DIGEST_TIMES + 1},
+	{FIELD(bucket), .values = WEFT_BUCKETS},
 	{DELTA(first)},
 	{RELATIVE(last, first)},
 	{DELTA(subject), INDEX(WEFT_PLACES)},
@@ -346,6 +346,7 @@ const struct weft_schema weft_schemas[WEFT_TABLES] = {
 	[WEFT_LONG_SPANS] = {NUMBERED(long_spans, struct weft_long_span)},
 	[WEFT_SUMMARIES] = {NUMBERED(summaries, struct weft_summary)},
 	[WEFT_TIERS] = {NUMBERED(tiers, struct weft_summary)},
+	[WEFT_TIME_DIGESTS] = {DIGESTS(digests)},
 	[WEFT_SPAN_DIGESTS] = {DIGESTS(digests), .grouped = true},
 	[WEFT_EVENT_DIGESTS] = {DIGESTS(digests)},
 	[WEFT_MESSAGE_DIGESTS] = {DIGESTS(message_digests), .grouped = true},

@@ -256,3 +256,11 @@ bool weft_store_load(const struct weft_store *store, const struct weft_block *bl
 	       (weft_rows_restore(schema, &store->decoding, &unpacked, rows, block->rows) ||
 		damaged(store->path, schema->name, error));
 }
+
+void *weft_store_fetch(const struct weft_store *store, const struct weft_block *block,
+		       GError **error)
+{
+	g_autofree void *rows = g_malloc_n(block->rows, weft_schemas[block->table].row_size);
+
+	return weft_store_load(store, block, rows, error) ? g_steal_pointer(&rows) : NULL;
+}

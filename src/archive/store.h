@@ -38,6 +38,10 @@ bool weft_store_load(const struct weft_store *store, const struct weft_block *bl
 bool weft_store_unpack(const struct weft_store *store, const struct weft_block *block,
 		       struct weft_unpacked *unpacked, GError **error);
 
+/* The same, into rows that the caller frees. */
+void *weft_store_fetch(const struct weft_store *store, const struct weft_block *block,
+		       GError **error);
+
 /* Returns false. */
 bool weft_store_damaged(const struct weft_store *store, const char *part, GError **error);
 

@@ -1,11 +1,11 @@
 #include "archive/stream.h"
 
+#include "archive/digest.h"
 #include "archive/digester.h"
 #include "archive/schema.h"
 
 enum {
-	FIRST_ROWS = 16,
-	LEAST_BLOCK_ROWS = 256
+	FIRST_ROWS = 16
 };
 
 /* Spans are digested by the summariser, which has their totals. */
@@ -17,10 +17,11 @@ static void digest(struct weft_stream *stream)
 		return;
 	if (!stream->digester) {
 		stream->writer = messages ? weft_output_new_writer(stream->output) : 0;
-		stream->digester = weft_digester_new(stream->output, stream->table,
-						     messages ? stream->writer : stream->owner);
+		stream->digester = weft_digester_new(
+			stream->output, weft_digest_table(stream->table),
+			messages ? stream->writer : stream->owner, stream->number);
 	}
-	weft_digester_add(stream->digester, stream->rows, stream->used, NULL);
+	weft_digester_add(stream->digester, stream->table, stream->rows, stream->used);
 }
 
 void weft_stream_flush(struct weft_stream *stream, struct weft_sequel *sequel)
@@ -50,7 +51,7 @@ bool weft_stream_grow(struct weft_stream *stream)
 	uint32_t capacity = CLAMP(2 * stream->capacity, FIRST_ROWS, most);
 
 	if (stream->capacity == most ||
-	    (stream->capacity >= LEAST_BLOCK_ROWS && !weft_output_account(stream->output, 0)))
+	    (stream->capacity >= WEFT_LEAST_BLOCK_ROWS && !weft_output_account(stream->output, 0)))
 		return false;
 	weft_output_account(stream->output,
 			    (int64_t)(capacity - stream->capacity) * schema->row_size);

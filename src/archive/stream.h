@@ -3,6 +3,11 @@
 
 #include "archive/output.h"
 
+/* Every block of a stream but the last has at least this many rows, even when memory is short. */
+enum {
+	WEFT_LEAST_BLOCK_ROWS = 256
+};
+
 struct weft_stream {
 	char *rows;
 	uint32_t used, capacity; /* in rows */

@@ -16,13 +16,15 @@ typedef bool weft_stretch_visitor(void *context, const struct weft_stretch *stre
 				  GError **error);
 
 /* `blocks` are consecutive ones of one writer. Stops at the first failure. */
-bool weft_stretches_visit(const struct weft_archive *archive, struct weft_blocks blocks,
-			  weft_stretch_visitor *visit, void *context, GError **error);
+bool weft_stretches_visit(const struct weft_archive *archive, enum weft_table digests,
+			  struct weft_blocks blocks, weft_stretch_visitor *visit, void *context,
+			  GError **error);
 
-/* The blocks of spans, events or unthinned messages, writer by writer. */
+/* The blocks of spans, events or unthinned messages, writer by writer. A writer with many digests
+ * is divided between two of them, so that several cores can read it. */
 typedef struct weft_strands {
-	GArray *list; /* of weft_blocks, none empty */
-	GArray *blocks;
+	GArray *list;   /* of weft_blocks, none empty */
+	GArray *blocks; /* of messages; those of the other tables are the directory's own */
 } weft_strands_t;
 
 struct weft_strands weft_strands_find(const struct weft_archive *archive, enum weft_table table);

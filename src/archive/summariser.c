@@ -28,7 +28,7 @@ struct weft_track_sums {
 	uint32_t track;
 	uint64_t turns_given, turn;
 	GHashTable *totals;
-	struct weft_digester *digester;
+	struct weft_digester *times, *lengths;
 	struct weft_pyramid_writer *pyramid;
 };
 
@@ -137,16 +137,16 @@ bool weft_summariser_finish(struct weft_summariser *summariser, struct weft_over
 
 struct weft_track_sums *weft_track_sums_new(struct weft_summariser *summariser, uint32_t track)
 {
+	struct weft_output *output = weft_builder_output(summariser->builder);
 	struct weft_track_sums *sums = g_new(struct weft_track_sums, 1);
 
 	*sums = (struct weft_track_sums){
 		.summariser = summariser,
 		.track = track,
 		.totals = weft_totals_new(),
-		.digester = weft_digester_new(weft_builder_output(summariser->builder), WEFT_SPANS,
-					      track),
-		.pyramid = weft_pyramid_writer_new(weft_builder_output(summariser->builder), track,
-						   spans_per_bin(summariser))};
+		.times = weft_digester_new(output, WEFT_TIME_DIGESTS, track, 0),
+		.lengths = weft_digester_new(output, WEFT_SPAN_DIGESTS, track, 0),
+		.pyramid = weft_pyramid_writer_new(output, track, spans_per_bin(summariser))};
 	return sums;
 }
 
@@ -175,7 +175,8 @@ static void end_track(struct weft_track_sums *sums)
 		g_hash_table_foreach(sums->totals, add_to_run, summariser->run_totals);
 	g_mutex_unlock(&summariser->lock);
 	g_hash_table_unref(sums->totals);
-	weft_digester_free(sums->digester);
+	weft_digester_free(sums->times);
+	weft_digester_free(sums->lengths);
 	g_free(sums);
 }
 
@@ -212,7 +213,8 @@ static void add_up(struct weft_track_sums *sums, struct weft_tally *tally,
 
 	for (guint i = 0; i < totals->len; i++)
 		weft_totals_add(sums->totals, &g_array_index(totals, struct weft_total, i));
-	weft_digester_add(sums->digester, slice->spans, slice->count, totals);
+	weft_digester_add_totals(sums->times, slice->count, totals);
+	weft_digester_add(sums->lengths, WEFT_SPANS, slice->spans, slice->count);
 }
 
 /* Blocks are taken up in order, so the one that this waits for is under way or next in line. */

@@ -79,16 +79,9 @@ int weft_command_profile(int argc, char **argv)
 {
 	struct weft_format_flags flags = {0};
 	g_autofree char *by = NULL;
-	g_autofree char *from = NULL;
-	g_autofree char *to = NULL;
-	g_autofree char *ranks = NULL;
 	const GOptionEntry options[] = {
 		{"by", 0, 0, G_OPTION_ARG_FILENAME, &by, "Split each row by rank, thread or site",
 		 "WHAT"},
-		{"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
-		 "Count only the time from here, as in 1.5s or 200ms", "TIME"},
-		{"to", 0, 0, G_OPTION_ARG_FILENAME, &to, "Count only the time until here", "TIME"},
-		WEFT_RANKS_OPTION(ranks),
 		WEFT_CSV_OPTION(flags),
 		WEFT_JSON_OPTION(flags),
 		{0},
@@ -105,15 +98,14 @@ int weft_command_profile(int argc, char **argv)
 			    "  weft profile --from 2s --to 2.5s app.weft",
 		.options = options,
 	};
-	struct weft_selection selection = {0};
+	struct weft_selection selection;
 	struct weft_archive *archive = NULL;
 	enum weft_grouping grouping;
 	enum weft_format format;
 	GError *error = NULL;
 
-	if (weft_options_parse(&usage, &argc, &argv, &error) &&
+	if (weft_options_parse_selection(&usage, &argc, &argv, &selection, &error) &&
 	    weft_options_format(flags, &format, &error) && parse_grouping(by, &grouping, &error) &&
-	    weft_selection_parse(&selection, from, to, ranks, &error) &&
 	    (archive = weft_cli_open(argv[1], &selection, &error))) {
 		write_profile(archive, format, grouping, &selection, &error);
 		weft_archive_close(archive);

@@ -8,6 +8,8 @@ enum {
 	TRACKS_PER_PART = 256,
 };
 
+static bool (*const part_tasks[])(struct weft_checker *, GError **) = {
+	weft_check_calls, weft_check_tracks, weft_check_digests};
 static bool (*const single_tasks[])(struct weft_checker *, GError **) = {
 	weft_check_messages, weft_check_collectives, weft_check_causality};
 
@@ -45,11 +47,12 @@ void weft_checker_compare_totals(struct weft_checker *checker, const char *owner
 static bool run_task(void *context, uint32_t index, GError **error)
 {
 	struct weft_checker *checker = (struct weft_checker *)context + index;
+	uint32_t in_parts = G_N_ELEMENTS(part_tasks) * checker->parts;
 
-	if (index >= 2 * checker->parts)
-		return single_tasks[index - 2 * checker->parts](checker, error);
+	if (index >= in_parts)
+		return single_tasks[index - in_parts](checker, error);
 	checker->part = index % checker->parts;
-	return (index < checker->parts ? weft_check_calls : weft_check_tracks)(checker, error);
+	return part_tasks[index / checker->parts](checker, error);
 }
 
 static void absorb_result(struct weft_check_result *sum, const struct weft_check_result *result)
@@ -115,7 +118,7 @@ static void compare_run_totals(struct weft_checker *whole, const struct weft_che
 
 static bool check_records(struct weft_checker *whole, GError **error)
 {
-	uint32_t count = 2 * whole->parts + G_N_ELEMENTS(single_tasks);
+	uint32_t count = G_N_ELEMENTS(part_tasks) * whole->parts + G_N_ELEMENTS(single_tasks);
 	struct weft_checker *tasks = g_new(struct weft_checker, count);
 
 	for (uint32_t i = 0; i < count; i++)

@@ -22,6 +22,7 @@ struct weft_checker {
 /* Each of these is run once for each part of the locations. They fail only on damage. */
 bool weft_check_tracks(struct weft_checker *checker, GError **error);
 bool weft_check_calls(struct weft_checker *checker, GError **error);
+bool weft_check_digests(struct weft_checker *checker, GError **error);
 
 /* Each of these is run once. */
 bool weft_check_messages(struct weft_checker *checker, GError **error);

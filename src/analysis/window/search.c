@@ -3,6 +3,7 @@
 #include "analysis/window/sweep.h"
 #include "archive/order.h"
 #include "archive/parallel.h"
+#include "archive/store.h"
 
 enum goal {
 	NEXT,
@@ -163,7 +164,8 @@ static bool follow_lead(void *context, uint32_t index, GError **error)
 	if (is_hopeless(hunt->goal, &promise, &look.best))
 		return true;
 
-	g_autofree void *rows = weft_lead_load(hunt->sweep.scope->archive, lead, error);
+	g_autofree void *rows =
+		weft_store_fetch(hunt->sweep.scope->archive->store, &lead->block, error);
 
 	if (!rows)
 		return false;

@@ -12,6 +12,13 @@ struct pass {
 	GArray *leads;
 };
 
+/* Matches on their way to the sink, so that the lock is taken seldom. */
+struct tray {
+	struct pass *pass;
+	uint32_t count;
+	struct weft_digest rows[1024];
+};
+
 static bool touches(const struct weft_scope *scope, const struct weft_block *block)
 {
 	return block->first <= scope->to && block->last >= scope->from;
@@ -97,13 +104,14 @@ static bool sift_strand(void *context, uint32_t index, GError **error)
 	    scope->groups[table == WEFT_SPANS ? scope->archive->tracks[owner].location : owner] ==
 		    WEFT_NONE)
 		return true;
-	if (table == WEFT_SPANS)
+	if (table == WEFT_SPANS && blocks.items->number == 0)
 		add_long_spans(pass, blocks.items);
 	for (; blocks.count > 0 && !touches(scope, blocks.items); blocks.count--)
 		blocks.items++;
 	while (blocks.count > 0 && !touches(scope, &blocks.items[blocks.count - 1]))
 		blocks.count--;
-	return weft_stretches_visit(scope->archive, blocks, sift_stretch, pass, error);
+	return weft_stretches_visit(scope->archive, weft_digest_table(table), blocks, sift_stretch,
+				    pass, error);
 }
 
 static bool sift(struct pass *pass, GError **error)
@@ -115,32 +123,31 @@ static bool sift(struct pass *pass, GError **error)
 	return weft_parallel_for(strands.list->len, sift_strand, pass, error);
 }
 
-void *weft_lead_load(const struct weft_archive *archive, const struct weft_lead *lead,
-		     GError **error)
+static inline void add_match(void *context, const struct weft_match *match)
 {
-	g_autofree void *rows =
-		g_malloc_n(lead->block.rows, weft_schemas[lead->block.table].row_size);
+	struct tray *tray = context;
 
-	return weft_store_load(archive->store, &lead->block, rows, error) ? g_steal_pointer(&rows)
-									  : NULL;
-}
-
-static inline void add_match(void *set, const struct weft_match *match)
-{
-	weft_digest_set_add(set, &match->digest);
+	tray->rows[tray->count++] = match->digest;
+	if (tray->count == G_N_ELEMENTS(tray->rows)) {
+		give_digests(tray->pass, tray->rows, tray->count);
+		tray->count = 0;
+	}
 }
 
 static bool sum_lead(void *context, uint32_t index, GError **error)
 {
 	struct pass *pass = context;
 	const struct weft_lead *lead = &g_array_index(pass->leads, struct weft_lead, index);
-	g_autofree void *rows = weft_lead_load(pass->sweep->scope->archive, lead, error);
-	g_auto(weft_digest_set_t) sums = {0};
+	g_autofree void *rows =
+		weft_store_fetch(pass->sweep->scope->archive->store, &lead->block, error);
+	struct tray tray; /* too large to clear for each small block */
 
 	if (!rows)
 		return false;
-	weft_sweep_scan(pass->sweep, &lead->block, rows, add_match, &sums);
-	give_digests(pass, sums.rows, sums.count);
+	tray.pass = pass;
+	tray.count = 0;
+	weft_sweep_scan(pass->sweep, &lead->block, rows, add_match, &tray);
+	give_digests(pass, tray.rows, tray.count);
 	return true;
 }
 

@@ -33,8 +33,7 @@ static inline uint32_t weft_scope_group(const struct weft_scope *scope, uint32_t
 static inline bool weft_sweep_passes(const struct weft_sweep *sweep,
 				     const struct weft_digest *digest)
 {
-	if (digest->bucket == WEFT_DIGEST_TIMES ||
-	    (sweep->bucket != WEFT_NONE && digest->bucket != sweep->bucket))
+	if (sweep->bucket != WEFT_NONE && digest->bucket != sweep->bucket)
 		return false;
 	if (sweep->table != WEFT_MESSAGES)
 		return !sweep->places || sweep->places[digest->subject];
@@ -89,10 +88,6 @@ weft_sweep_scan(const struct weft_sweep *sweep, const struct weft_block *block, 
 
 /* Returns the caller's array of weft_leads: the blocks that may have a match. */
 GArray *weft_sweep_find_leads(const struct weft_sweep *sweep, GError **error);
-
-/* The caller frees the rows. */
-void *weft_lead_load(const struct weft_archive *archive, const struct weft_lead *lead,
-		     GError **error);
 
 /* Gives digests that add up to all the matches. It is called by one thread at a time. */
 typedef void weft_digest_sink(void *context, const struct weft_digest *digest);

@@ -95,11 +95,9 @@ static bool add_stretch(void *context, const struct weft_stretch *stretch, GErro
 				      false, walk->tally, error))
 			return false;
 	for (uint32_t i = 0; stretch->whole && i < stretch->count; i++) {
-		if (stretch->rows[i].bucket == WEFT_DIGEST_TIMES) {
-			struct weft_total total = weft_digest_total(&stretch->rows[i]);
+		struct weft_total total = weft_digest_total(&stretch->rows[i]);
 
-			weft_tally_add_total(walk->tally, &total);
-		}
+		weft_tally_add_total(walk->tally, &total);
 	}
 	return true;
 }
@@ -138,7 +136,7 @@ static bool add_track(const struct weft_scope *scope, uint32_t track, struct wef
 
 	while (last < reader.blocks.count && weft_span_reader_block_end(&reader, last) <= to)
 		last++;
-	return weft_stretches_visit(scope->archive,
+	return weft_stretches_visit(scope->archive, WEFT_TIME_DIGESTS,
 				    (struct weft_blocks){blocks + first, last - first}, add_stretch,
 				    &(struct walk){scope, &reader, tally}, error) &&
 	       (last == reader.blocks.count || blocks[last].first > to ||

@@ -152,6 +152,24 @@ static void add_unsummed_span(void)
 	ADD_ROW(WEFT_TRACK_TOTALS, track, struct weft_total, .calls = 1, .place = place_of("mark"));
 }
 
+/* So few records have no digest or run of their own. */
+static void add_false_sums(void)
+{
+	struct weft_digest digest = {.count = 2};
+
+	if (is("span-digest") || is("time-digest"))
+		ADD_ROW(is("span-digest") ? WEFT_SPAN_DIGESTS : WEFT_TIME_DIGESTS, 0,
+			struct weft_digest, .last = 4, .count = 2);
+	if (is("event-digest"))
+		add_row(WEFT_EVENT_DIGESTS, 0, &digest, sizeof digest);
+	if (is("message-digest"))
+		add_row(WEFT_MESSAGE_DIGESTS, 0, &digest, sizeof digest);
+	if (is("run"))
+		ADD_ROW(WEFT_RUNS, 0, struct weft_run, .greatest = 1);
+	if (is("series"))
+		weft_builder_add(builder, WEFT_SERIES, &(struct weft_series){.location = 1});
+}
+
 int main(int argc, char **argv)
 {
 	if (argc != 3 || !(builder = weft_builder_new(argv[1], 1, NULL)))
@@ -164,6 +182,7 @@ int main(int argc, char **argv)
 	add_messages();
 	add_broadcast();
 	add_extras();
+	add_false_sums();
 	if (is("unsummed"))
 		add_unsummed_span();
 
