@@ -22,10 +22,11 @@ void weft_digest_set_clear(struct weft_digest_set *set)
 static inline uint32_t *find_slot(const struct weft_digest_set *set, uint32_t subject,
 				  uint32_t peer, uint32_t bucket)
 {
-	uint64_t hash = subject * 0x9e3779b97f4a7c15U + peer * 0xc2b2ae3d27d4eb4fU +
+	/* Neighbouring peers share a line of the cache, which counts where all send to all. */
+	uint64_t hash = subject * 0x9e3779b97f4a7c15U + peer / 8 * 0xc2b2ae3d27d4eb4fU +
 			bucket * 0x165667b19e3779f9U;
 
-	for (uint32_t at = (uint32_t)(hash >> 32);; at++) {
+	for (uint32_t at = (uint32_t)(hash >> 32) + peer % 8 * 2;; at++) {
 		uint32_t *slot = &set->slots[at & set->mask];
 
 		if (G_UNLIKELY(*slot == 0))
@@ -68,7 +69,10 @@ static inline bool has_key(const struct weft_digest *row, const struct weft_dige
 static inline struct weft_digest *find_row(struct weft_digest_set *set,
 					   const struct weft_digest *key)
 {
-	uint32_t slot = set->slots ? *find_slot(set, key->subject, key->peer, key->bucket) : 0;
+	if (G_UNLIKELY(!set->slots))
+		grow(set);
+
+	uint32_t slot = *find_slot(set, key->subject, key->peer, key->bucket);
 
 	if (G_UNLIKELY(slot == 0))
 		slot = begin_row(set, key->subject, key->peer, key->bucket);
@@ -79,7 +83,8 @@ static inline void add(struct weft_digest *row, const struct weft_digest *digest
 {
 	row->count = weft_plus(row->count, digest->count);
 	row->longest = MAX(row->longest, digest->longest);
-	row->inclusive = weft_plus(row->inclusive, digest->inclusive);
+	row->ns = weft_plus(row->ns, digest->ns);
+	row->bytes = weft_plus(row->bytes, digest->bytes);
 	row->nested = weft_plus(row->nested, digest->nested);
 	row->inner = weft_plus(row->inner, digest->inner);
 }
@@ -168,7 +173,7 @@ void weft_digest_set_add_totals(struct weft_digest_set *set, const GArray *total
 	for (guint i = 0; i < totals->len; i++) {
 		const struct weft_total *total = &g_array_index(totals, struct weft_total, i);
 		struct weft_digest times = {.count = total->calls,
-					    .inclusive = total->inclusive,
+					    .ns = total->inclusive,
 					    .nested = total->inclusive - total->region_inclusive,
 					    .inner = total->inclusive - total->exclusive,
 					    .subject = total->place};

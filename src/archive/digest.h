@@ -74,9 +74,9 @@ static inline bool weft_digest_of(enum weft_table table, const void *rows, uint3
 
 static inline struct weft_total weft_digest_total(const struct weft_digest *digest)
 {
-	return (struct weft_total){digest->count, digest->inclusive,
-				   weft_minus(digest->inclusive, digest->nested),
-				   weft_minus(digest->inclusive, digest->inner), digest->subject};
+	return (struct weft_total){digest->count, digest->ns,
+				   weft_minus(digest->ns, digest->nested),
+				   weft_minus(digest->ns, digest->inner), digest->subject};
 }
 
 /* Digests, one to a subject, peer and bucket. All zero is an empty set. */

@@ -61,17 +61,9 @@ struct weft_digest {
 	int64_t first, last;
 	int64_t count;
 	int64_t longest;
-	union {
-		struct {
-			int64_t bytes, ns;
-		};
-		/* In WEFT_TIME_DIGESTS: a weft_total, as differences that are mostly 0. */
-		struct {
-			int64_t inclusive;
-			int64_t nested; /* less region_inclusive */
-			int64_t inner;  /* less exclusive */
-		};
-	};
+	int64_t ns;            /* a place's inclusive time, or the time that messages took */
+	int64_t nested, inner; /* that, less its region_inclusive and its exclusive time */
+	int64_t bytes;
 	uint32_t subject, peer; /* a place and 0, or the sender and the receiver */
 	uint32_t bucket;
 };

@@ -266,17 +266,19 @@ static const struct weft_column runs[] = {
 #undef ROW
 
 #define ROW struct weft_digest
-static const struct weft_column digests[] = {
-	{FIELD(bucket), .values = WEFT_BUCKETS},
+static const struct weft_column time_digests[] = {
 	{DELTA(first)},
 	{RELATIVE(last, first)},
 	{DELTA(subject), INDEX(WEFT_PLACES)},
-	{FIELD(peer)},
 	{FIELD(count)},
-	{FIELD(longest)},
-	{FIELD(inclusive)},
+	{FIELD(ns)},
 	{FIELD(nested)},
 	{FIELD(inner)},
+};
+
+static const struct weft_column digests[] = {
+	{FIELD(bucket), .values = WEFT_BUCKETS}, {DELTA(first)}, {RELATIVE(last, first)},
+	{DELTA(subject), INDEX(WEFT_PLACES)},    {FIELD(count)}, {FIELD(longest)},
 };
 
 static const struct weft_column message_digests[] = {
@@ -289,7 +291,6 @@ static const struct weft_column message_digests[] = {
 	{FIELD(longest), .time = true},
 	{FIELD(bytes)},
 	{FIELD(ns), .time = true},
-	{FIELD(inner)},
 };
 #undef ROW
 
@@ -346,7 +347,7 @@ const struct weft_schema weft_schemas[WEFT_TABLES] = {
 	[WEFT_LONG_SPANS] = {NUMBERED(long_spans, struct weft_long_span)},
 	[WEFT_SUMMARIES] = {NUMBERED(summaries, struct weft_summary)},
 	[WEFT_TIERS] = {NUMBERED(tiers, struct weft_summary)},
-	[WEFT_TIME_DIGESTS] = {DIGESTS(digests)},
+	[WEFT_TIME_DIGESTS] = {DIGESTS(time_digests)},
 	[WEFT_SPAN_DIGESTS] = {DIGESTS(digests), .grouped = true},
 	[WEFT_EVENT_DIGESTS] = {DIGESTS(digests)},
 	[WEFT_MESSAGE_DIGESTS] = {DIGESTS(message_digests), .grouped = true},

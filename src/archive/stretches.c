@@ -79,7 +79,8 @@ bool weft_stretches_visit(const struct weft_archive *archive, enum weft_table di
 	struct weft_blocks stored =
 		weft_store_find(archive->store, digests, digest_owner(blocks.items));
 	int64_t first = blocks.items->number, last = last_number(&blocks.items[blocks.count - 1]);
-	g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(struct weft_digest));
+	/* Cleared, since no table of digests has a column for every field. */
+	g_autoptr(GArray) held = g_array_new(FALSE, TRUE, sizeof(struct weft_digest));
 	struct walk walk = {blocks, visit, context};
 
 	for (uint32_t i = 0; i < stored.count && stored.items[i].first <= last; i++) {

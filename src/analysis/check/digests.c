@@ -53,8 +53,8 @@ static bool add_records(const struct audit *audit, struct weft_blocks blocks,
 static bool same_digest(const struct weft_digest *a, const struct weft_digest *b)
 {
 	return a->subject == b->subject && a->peer == b->peer && a->bucket == b->bucket &&
-	       a->count == b->count && a->longest == b->longest && a->inclusive == b->inclusive &&
-	       a->nested == b->nested && a->inner == b->inner;
+	       a->count == b->count && a->longest == b->longest && a->ns == b->ns &&
+	       a->bytes == b->bytes && a->nested == b->nested && a->inner == b->inner;
 }
 
 static bool check_stretch(void *context, const struct weft_stretch *stretch, GError **error)

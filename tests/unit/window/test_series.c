@@ -134,10 +134,10 @@ static void assert_series(struct fixture *fixture, const struct weft_series *ser
 	const struct weft_archive *archive = fixture->archive;
 	g_autoptr(GArray) samples = samples_of(archive, series);
 	int64_t life = LIFE * archive->overview->tick_ns;
-	struct weft_extent all;
+	struct weft_extent all = {INFINITY, -INFINITY};
 
-	work_out(samples, archive->overview->end, archive->overview->start, archive->overview->end,
-		 1, &all);
+	for (guint i = 0; i < samples->len; i++)
+		widen(&all, number_of(&g_array_index(samples, struct weft_sample, i)));
 	assert_int_equal(series->samples, samples->len);
 	assert_true(series->least == all.least && series->greatest == all.greatest);
 	for (int i = 0; i < 40; i++) {

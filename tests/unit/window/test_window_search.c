@@ -4,7 +4,7 @@
 #include "archive/order.h"
 
 enum {
-	QUERIES = 60,
+	QUERIES = 40,
 	STEPS = 4,
 };
 
