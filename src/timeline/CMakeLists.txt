@@ -1,10 +1,11 @@
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 add_library(weft_timeline STATIC
-  layout/arrows.c layout/cells.c layout/colour.c layout/columns.c layout/lanes.c layout/marks.c
-  layout/palette.c layout/rows.c layout/ruler.c
-  figure/axes.c figure/figure.c figure/labels.c figure/legend.c figure/raster.c
-  figure/states.c figure/symbols.c
+  layout/arrows.c layout/cells.c layout/colour.c layout/columns.c layout/density.c layout/emphasis.c
+  layout/lanes.c layout/marks.c layout/palette.c layout/rows.c layout/ruler.c layout/style.c
+  sheet/gutter.c sheet/lineup.c sheet/sheet.c sheet/tree.c
+  figure/axes.c figure/counters.c figure/figure.c figure/labels.c figure/legend.c figure/plot.c
+  figure/raster.c figure/states.c figure/symbols.c figure/traffic.c
   output/drawing.c output/encode.c output/image.c output/svg.c)
 target_link_libraries(weft_timeline PUBLIC weft_analysis weft_archive PkgConfig::GLIB m
                                     PRIVATE PkgConfig::ZLIB ${CMAKE_DL_LIBS})

@@ -2,11 +2,12 @@
 #include "timeline/figure/plot.h"
 
 #include "timeline/layout/ruler.h"
+#include "timeline/sheet/gutter.h"
 
 enum {
 	LABEL_GAP = 8,
 	LEAST_LABEL_SIZE = 8,
-	SPARSE_LABEL_DISTANCE = 22, /* where not every row can have one */
+
 	TICK_LENGTH = 4,
 	RULER_HEIGHT = 28,
 	CAPTION_HEIGHT = 16,
@@ -24,38 +25,41 @@ double weft_lanes_label_width(const struct weft_lanes *lanes)
 	return width + LABEL_GAP;
 }
 
-/* In lanes: 1 if they all fit, else the first of 2, 5, 10, 20 and so on that leaves room. */
-static uint32_t label_step(double lane_height)
+static void draw_row_label(const struct weft_plot *plot, const struct weft_row *row, uint32_t step,
+			   const char *label)
 {
-	uint32_t step = 1;
+	const struct weft_rows *rows = plot->view.rows;
+	struct weft_band band = weft_band_in_sight(plot, row, weft_row_band(row, 0));
+	double room = step > 1 ? step * rows->usual_height / rows->merged : row->height;
+	double x = plot->left - LABEL_GAP, y = plot->top + (band.top + band.bottom) / 2;
+	struct weft_text_style style = row_style;
 
-	if (lane_height > LEAST_LABEL_SIZE)
-		return 1;
-	for (int i = 0; step * lane_height < SPARSE_LABEL_DISTANCE; i++)
-		step = i % 3 == 1 ? step / 2 * 5 : step * 2;
-	return step;
+	style.size = CLAMP(floor(room) - 2, LEAST_LABEL_SIZE, WEFT_TEXT_SIZE);
+	if (band.top >= band.bottom)
+		return;
+	weft_drawing_text(plot->drawing, &style, x, y, x - WEFT_MARGIN, label);
+	if (step > 1)
+		weft_drawing_add(plot->drawing, WEFT_SHAPE_BOX, WEFT_FAINT_INK,
+				 plot->left - TICK_LENGTH, floor(y), plot->left, floor(y) + 1);
 }
 
 void weft_plot_draw_row_labels(const struct weft_plot *plot)
 {
 	const struct weft_view *view = &plot->view;
-	double lane_height = view->rows->usual_height / view->rows->merged;
-	uint32_t step = label_step(lane_height);
-	struct weft_text_style style = row_style;
+	uint32_t step = weft_label_step(view->rows->usual_height / view->rows->merged);
 	double x = plot->left - LABEL_GAP;
 
-	style.size = MIN(WEFT_TEXT_SIZE, MAX(floor(step * lane_height) - 2, LEAST_LABEL_SIZE));
-	for (uint32_t lane = 0; lane < view->lanes->count; lane += step) {
-		struct weft_band band =
-			weft_row_band(&view->rows->items[view->rows->of_lane[lane]], 0);
-		double y = plot->top + (band.top + band.bottom) / 2;
+	if (weft_plot_headroom(plot))
+		weft_drawing_text(plot->drawing, &row_style, x,
+				  plot->top - WEFT_TRAFFIC_HEIGHT / 2.0, x - WEFT_MARGIN,
+				  "messages");
+	for (uint32_t lane = 0; lane < view->lanes->count; lane++) {
+		const struct weft_row *row = &view->rows->items[view->rows->of_lane[lane]];
+		bool roomy = weft_label_step(row->height) == 1;
 
-		weft_drawing_text(plot->drawing, &style, x, y, x - WEFT_MARGIN,
-				  view->lanes->items[lane].label);
-		if (step > 1)
-			weft_drawing_add(plot->drawing, WEFT_SHAPE_BOX, WEFT_FAINT_INK,
-					 plot->left - TICK_LENGTH, floor(y), plot->left,
-					 floor(y) + 1);
+		if (roomy ? lane == row->first : lane % step == 0)
+			draw_row_label(plot, row, roomy ? 1 : step,
+				       roomy ? row->label : view->lanes->items[lane].label);
 	}
 }
 
@@ -74,7 +78,7 @@ void weft_plot_draw_ruler(const struct weft_plot *plot)
 	const struct weft_view *view = &plot->view;
 	struct weft_drawing *drawing = plot->drawing;
 	struct weft_ruler ruler = weft_ruler_lay_out(view->from, view->to, view->columns);
-	double y = plot->top + plot->rows.height + 2;
+	double y = plot->top + view->rows->height + 2;
 
 	weft_drawing_add(drawing, WEFT_SHAPE_BOX, WEFT_FAINT_INK, plot->left, y,
 			 plot->left + view->columns, y + 1);

@@ -18,8 +18,17 @@ enum {
 	ROOMY_ROW = 16,
 	TALLEST_PLOT = 768, /* and then to fit this */
 	MOST_ROWS = 2048,
+	NARROWEST_LABELS = 70,
+	WIDEST_LABELS = 300,
 	WARNING_COLOUR = 0xb3261e,
 };
+
+int64_t weft_figure_end(const struct weft_overview *overview, int64_t from)
+{
+	/* The call in which a job hung may be the very last thing recorded. It needs room. */
+	return overview->end + (overview->complete ? 0 : (overview->end - from) / 8 + 1) +
+	       (overview->start == overview->end);
+}
 
 static bool choose_window(struct weft_view *view, const struct weft_selection *selection,
 			  GError **error)
@@ -30,11 +39,9 @@ static bool choose_window(struct weft_view *view, const struct weft_selection *s
 	view->to = selection->to == WEFT_LATEST ? overview->end : selection->to;
 	if (view->from < -FURTHEST_TIME || view->to > FURTHEST_TIME)
 		return weft_fail_usage(error, "the window is too long to draw");
-	/* The call in which a job hung may be the very last thing recorded. It needs room. */
-	if (selection->to == WEFT_LATEST && !overview->complete)
-		view->to += (view->to - view->from) / 8 + 1;
-	if (selection->to == WEFT_LATEST && overview->start == overview->end)
-		view->to++;
+
+	if (selection->to == WEFT_LATEST)
+		view->to = weft_figure_end(overview, view->from);
 	if (view->from >= view->to)
 		return weft_fail_usage(error, "the window is empty: it begins at %s and ends at %s",
 				       weft_time_label(view->from).text,
@@ -43,7 +50,7 @@ static bool choose_window(struct weft_view *view, const struct weft_selection *s
 }
 
 /* `height` is the plot's, or 0 to choose one in which all rows have the same whole pixels. */
-static void fit_rows(struct weft_plot *plot, uint32_t height)
+static struct weft_rows fit_rows(const struct weft_plot *plot, uint32_t height)
 {
 	uint32_t most_rows = height ? MIN(height, MOST_ROWS) : TALLEST_PLOT;
 
@@ -51,9 +58,8 @@ static void fit_rows(struct weft_plot *plot, uint32_t height)
 	uint32_t rows = (plot->view.lanes->count + merged - 1) / merged;
 	uint32_t roomy = CLAMP(ROOMY_PLOT / rows, ROOMY_ROW, TALLEST_ROW);
 
-	plot->rows = weft_rows_spread(plot->view.lanes, merged,
-				      height ? height : rows * MIN(roomy, TALLEST_PLOT / rows));
-	plot->view.rows = &plot->rows;
+	return weft_rows_spread(plot->view.lanes, merged,
+				height ? height : rows * MIN(roomy, TALLEST_PLOT / rows));
 }
 
 /* "4 ranks" where each row is a rank, else "12 rows". */
@@ -62,18 +68,21 @@ static char *describe_view(const struct weft_view *view)
 	const struct weft_lanes *lanes = view->lanes;
 	const struct weft_location *last = NULL;
 	GString *text = g_string_new(NULL);
-	uint32_t ranks = 0;
+	uint32_t count = 0, ranks = 0;
 
 	for (uint32_t i = 0; i < lanes->count; i++) {
 		const struct weft_location *next =
 			&view->archive->locations[lanes->items[i].location];
 
+		if (lanes->items[i].series != WEFT_NONE)
+			continue;
+		count++;
 		ranks += next->rank != WEFT_NONE &&
 			 (!last || last->rank != next->rank || last->job != next->job);
 		last = next;
 	}
-	g_string_printf(text, "%s %s%s", weft_count_label(lanes->count).text,
-			ranks == lanes->count ? "rank" : "row", lanes->count == 1 ? "" : "s");
+	g_string_printf(text, "%s %s%s", weft_count_label(count).text,
+			ranks == count ? "rank" : "row", count == 1 ? "" : "s");
 	if (view->rows->merged > 1)
 		g_string_append_printf(text, ", merged by %u", view->rows->merged);
 	return g_string_free(text, FALSE);
@@ -104,48 +113,25 @@ static void draw_title(const struct weft_plot *plot, const char *title)
 				  title);
 }
 
-static bool draw_rows(struct weft_plot *plot, GError **error)
+/* Starts a new page, with all but the legend. */
+static bool draw_plot(struct weft_plot *plot, const char *title, uint32_t page_height,
+		      GError **error)
 {
-	struct weft_layers layers = {weft_drawing_new(0, 0), weft_drawing_new(0, 0)};
-	bool ok = weft_plot_draw_symbols(plot, layers.symbols, error) &&
-		  weft_plot_draw_states(plot, &layers, error);
-
-	weft_draw_halos(plot->drawing, layers.symbols);
-	weft_drawing_absorb(plot->drawing, layers.symbols);
-	weft_drawing_absorb(plot->drawing, layers.labels);
-	return ok;
-}
-
-static void clear_plot(struct weft_plot *plot)
-{
-	g_clear_pointer(&plot->drawing, weft_drawing_free);
-	g_clear_pointer(&plot->sightings, g_free);
-	weft_rows_clear(&plot->rows);
-	g_clear_pointer(&plot->arrows.shown, g_array_unref);
-	g_clear_pointer(&plot->marks.shown, g_array_unref);
-}
-
-/* Starts a new page, with all but the legend. `height` is as for fit_rows(). */
-static bool draw_plot(struct weft_plot *plot, const struct weft_figure_request *request,
-		      uint32_t height, GError **error)
-{
-	clear_plot(plot);
-	plot->drawing = weft_drawing_new(request->width, request->height);
+	weft_plot_clear(plot);
+	plot->drawing = weft_drawing_new(plot->page_width, page_height);
 	plot->sightings = g_new0(struct weft_sighting, plot->palette->count);
-	fit_rows(plot, height);
-	draw_title(plot, request->title);
+	draw_title(plot, title);
 	weft_plot_draw_row_labels(plot);
 	weft_plot_draw_ruler(plot);
-	return draw_rows(plot, error);
+	return weft_plot_draw(plot, error);
 }
 
-static bool draw_to_any_height(struct weft_plot *plot, const struct weft_figure_request *request,
-			       GError **error)
+static bool draw_to_any_height(struct weft_plot *plot, const char *title, GError **error)
 {
-	if (!draw_plot(plot, request, 0, error))
+	if (!draw_plot(plot, title, 0, error))
 		return false;
 
-	double top = plot->top + plot->rows.height + weft_ruler_height(&plot->view);
+	double top = plot->top + plot->view.rows->height + weft_ruler_height(&plot->view);
 
 	plot->drawing->height =
 		(uint32_t)weft_plot_draw_legend(plot, top, INFINITY) + BOTTOM_MARGIN;
@@ -154,21 +140,22 @@ static bool draw_to_any_height(struct weft_plot *plot, const struct weft_figure_
 
 /* The rows get what the legend leaves, yet only they tell what it needs. So where the guess falls
  * short, they are drawn again. */
-static bool draw_to_given_height(struct weft_plot *plot, const struct weft_figure_request *request,
-				 GError **error)
+static bool draw_to_given_height(struct weft_plot *plot, struct weft_rows *rows,
+				 const struct weft_figure_request *request, GError **error)
 {
 	uint32_t bottom = request->height - BOTTOM_MARGIN;
 	uint32_t room = bottom - plot->top - weft_ruler_height(&plot->view);
-	uint32_t guess = (uint32_t)weft_legend_guess_height(plot, room * LEGEND_SHARE);
+	uint32_t legend = 0;
+	uint32_t needed = (uint32_t)weft_legend_guess_height(plot, room * LEGEND_SHARE);
 
-	if (!draw_plot(plot, request, room - guess, error))
-		return false;
-
-	uint32_t needed = (uint32_t)weft_legend_height(plot, room * LEGEND_SHARE);
-	uint32_t legend = MAX(guess, needed);
-
-	if (needed > guess && !draw_plot(plot, request, room - needed, error))
-		return false;
+	for (int tries = 0; tries < 2 && needed > legend; tries++) {
+		legend = needed;
+		weft_rows_clear(rows);
+		*rows = fit_rows(plot, room - legend);
+		if (!draw_plot(plot, request->title, request->height, error))
+			return false;
+		needed = (uint32_t)weft_legend_height(plot, room * LEGEND_SHARE);
+	}
 	weft_plot_draw_legend(plot, bottom - legend, legend);
 	return true;
 }
@@ -181,12 +168,19 @@ static bool draw(struct weft_plot *plot, const struct weft_figure_request *reque
 		return weft_fail(error, "there is nothing to draw: the trace has no locations");
 
 	double labels = MIN(weft_lanes_label_width(plot->view.lanes), request->width / 4.0);
+	struct weft_rows rows = fit_rows(plot, 0);
 
 	plot->top = TITLE_HEIGHT;
 	plot->left = WEFT_MARGIN + (uint32_t)ceil(labels);
 	plot->view.columns = request->width - plot->left - RIGHT_MARGIN;
-	return request->height ? draw_to_given_height(plot, request, error)
-			       : draw_to_any_height(plot, request, error);
+	plot->view.rows = &rows;
+
+	bool drawn = request->height ? draw_to_given_height(plot, &rows, request, error)
+				     : draw_to_any_height(plot, request->title, error);
+
+	weft_rows_clear(&rows);
+	plot->view.rows = NULL;
+	return drawn;
 }
 
 struct weft_drawing *weft_figure_draw(const struct weft_archive *archive,
@@ -201,8 +195,25 @@ struct weft_drawing *weft_figure_draw(const struct weft_archive *archive,
 	struct weft_drawing *drawing =
 		draw(&plot, request, error) ? g_steal_pointer(&plot.drawing) : NULL;
 
-	clear_plot(&plot);
+	weft_plot_clear(&plot);
 	weft_palette_free(palette);
 	weft_lanes_free(lanes);
+	return drawing;
+}
+
+struct weft_drawing *weft_figure_frame(struct weft_plot plot, const char *title, GError **error)
+{
+	double labels =
+		CLAMP(weft_lanes_label_width(plot.view.lanes), NARROWEST_LABELS, WIDEST_LABELS);
+
+	plot.top = TITLE_HEIGHT + weft_plot_headroom(&plot);
+	plot.left = WEFT_MARGIN + (uint32_t)ceil(labels);
+	plot.page_width =
+		MAX(plot.left + plot.view.columns + RIGHT_MARGIN, WEFT_FIGURE_LEAST_WIDTH);
+
+	struct weft_drawing *drawing =
+		draw_to_any_height(&plot, title, error) ? g_steal_pointer(&plot.drawing) : NULL;
+
+	weft_plot_clear(&plot);
 	return drawing;
 }

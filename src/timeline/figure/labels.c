@@ -4,7 +4,7 @@
 #include "timeline/layout/colour.h"
 
 enum {
-	MOST_LABELS = 600,
+	MOST_LABELS = 2000,
 	LEAST_SIZE = 8,
 	WIDEST_LABEL = 300,  /* pixels */
 	SHORTEST_LABEL = 90, /* below this, a name is given whole or not at all */
@@ -132,7 +132,8 @@ void weft_plot_draw_labels(const struct weft_plot *plot, struct weft_band band,
 	for (guint i = 0; i < stretches->len; i++) {
 		const struct weft_cell *bar = &g_array_index(stretches, struct weft_cell, i);
 
-		if (bar->state != plot->palette->outside && bar->state != plot->palette->absent)
+		if (bar->state < plot->palette->outside &&
+		    !plot->palette->states[bar->state].hidden)
 			draw_label(&line, bar, false);
 	}
 	g_free(line.crossed);

@@ -130,8 +130,8 @@ static int by_importance(const void *first, const void *second)
 	return (a->share < b->share) - (a->share > b->share);
 }
 
-/* The lives of the lanes, cut to the window. Lanes without a track count only if there are no
- * others. Shares are of each location `once`, as in a profile. */
+/* The lives of the lanes in sight, cut to the window. Lanes without a track count only if there are
+ * no others. Shares are of each location `once`, as in a profile. */
 static double whole_area(const struct weft_view *view, bool once)
 {
 	double tracked = 0;
@@ -143,7 +143,9 @@ static double whole_area(const struct weft_view *view, bool once)
 		double life = weft_view_clamped_x(view, location->end) -
 			      weft_view_clamped_x(view, location->start);
 
-		if (once && i > 0 && lane[-1].location == lane->location)
+		if (lane->series != WEFT_NONE ||
+		    !weft_row_is_visible(view->rows, &view->rows->items[view->rows->of_lane[i]]) ||
+		    (once && i > 0 && lane[-1].location == lane->location))
 			continue;
 		all += life;
 		tracked += lane->track == WEFT_NONE ? 0 : life;
@@ -180,7 +182,7 @@ static GArray *list_entries(const struct weft_plot *plot)
 			entry.icon = ICON_STATE;
 		entry.visible |= entry.share >= VISIBLE_SHARE || seen->barred || seen->marked ||
 				 seen->hatched;
-		if (entry.visible || entry.share > 0)
+		if ((entry.visible || entry.share > 0) && !palette->states[i].hidden)
 			g_array_append_val(entries, entry);
 	}
 	g_array_sort(entries, by_importance);
@@ -272,7 +274,7 @@ double weft_legend_guess_height(const struct weft_plot *plot, double limit)
 	return weft_legend_height(&supposed, limit);
 }
 
-static int64_t two_digits(int64_t count)
+int64_t weft_two_digits(int64_t count)
 {
 	int64_t grain = 1;
 
@@ -284,10 +286,10 @@ static int64_t two_digits(int64_t count)
 static void draw_count(struct flow *flow, enum icon icon, const struct weft_overlay *overlay,
 		       const char *noun)
 {
-	int64_t total = overlay->estimated ? two_digits(overlay->total) : overlay->total;
+	int64_t total = overlay->estimated ? weft_two_digits(overlay->total) : overlay->total;
 	g_autofree char *text = NULL;
 
-	if (!total && !overlay->estimated)
+	if (!overlay->shown || (!total && !overlay->estimated))
 		return;
 	if (!total)
 		text = g_strdup_printf("%ss too rare to be sampled", noun);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "timeline/layout/cells.h"
-#include "timeline/layout/overlay.h"
+#include "timeline/layout/density.h"
 #include "timeline/output/drawing.h"
 
 #include <math.h>
@@ -13,6 +13,7 @@ enum {
 	WEFT_PAPER = 0xffffff,
 	WEFT_TEXT_SIZE = 11,
 	WEFT_MARGIN = 12,
+	WEFT_TRAFFIC_HEIGHT = 26,
 	WEFT_LEAST_STACKED_HEIGHT = 6, /* in thinner rows, states are blended */
 };
 
@@ -28,17 +29,25 @@ struct weft_layers {
 	struct weft_drawing *symbols, *labels;
 };
 
+enum weft_arrow_choice {
+	WEFT_ARROWS_SAMPLED,
+	WEFT_ARROWS_WHERE_FEW, /* with a band of their density above the plot */
+	WEFT_ARROWS_NONE,
+};
+
 struct weft_plot {
 	struct weft_drawing *drawing;
 	struct weft_view view;
-	struct weft_rows rows; /* the view's */
+
 	const struct weft_palette *palette;
 	uint32_t left, top; /* its size is that of the view */
 	uint32_t page_width;
 	bool scalable;
+	enum weft_arrow_choice arrow_choice;
+	bool without_marks;
 
 	/* What drawing it finds out, for the legend. */
-	struct weft_sighting *sightings; /* by state */
+	struct weft_sighting *sightings; /* by state; NULL if there is no legend */
 	struct weft_overlay arrows, marks;
 };
 
@@ -63,10 +72,41 @@ static inline struct weft_band weft_row_band(const struct weft_row *row, uint32_
 					   : round(row->top + row->height)};
 }
 
+static inline struct weft_band weft_band_in_sight(const struct weft_plot *plot,
+						  const struct weft_row *row, struct weft_band band)
+{
+	return (struct weft_band){MAX(band.top, row->clip),
+				  MIN(band.bottom, plot->view.rows->height)};
+}
+
 static inline int weft_symbol_corners(const struct weft_shape *symbol)
 {
 	return symbol->kind == WEFT_SHAPE_LINE ? 2 : 3;
 }
+
+/* plot.c. Draws the rows and all that lies over them. Clearing frees the drawing and the findings.
+ */
+bool weft_plot_draw(struct weft_plot *plot, GError **error);
+void weft_plot_clear(struct weft_plot *plot);
+
+/* How much room it takes above `top`. */
+static inline uint32_t weft_plot_headroom(const struct weft_plot *plot)
+{
+	return plot->arrow_choice == WEFT_ARROWS_WHERE_FEW && plot->view.archive->overview->messages
+		       ? WEFT_TRAFFIC_HEIGHT
+		       : 0;
+}
+
+/* A small note at the left of the plot, on a plate that keeps it legible. */
+void weft_plot_draw_note(const struct weft_plot *plot, struct weft_drawing *drawing, double y,
+			 const char *text);
+
+/* counters.c. Paints the rows of counters into an image of the plot. */
+bool weft_plot_paint_counters(const struct weft_plot *plot, struct weft_image *image,
+			      struct weft_drawing *labels, GError **error);
+
+/* traffic.c */
+void weft_plot_draw_density(const struct weft_plot *plot, const struct weft_density *density);
 
 /* states.c. The symbols must be in their layer already. */
 bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *layers,
@@ -90,6 +130,9 @@ double weft_lanes_label_width(const struct weft_lanes *lanes);
 void weft_plot_draw_row_labels(const struct weft_plot *plot);
 uint32_t weft_ruler_height(const struct weft_view *view);
 void weft_plot_draw_ruler(const struct weft_plot *plot);
+
+/* legend.c. Rounds an estimate. */
+int64_t weft_two_digits(int64_t count);
 
 /* legend.c. Heights are at most `limit`. The first is a guess before the plot is drawn, and the
  * second what the drawn plot needs. The third keeps within `limit` and gives the y below. */

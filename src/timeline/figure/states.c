@@ -4,6 +4,8 @@
 
 #include "archive/parallel.h"
 #include "timeline/figure/raster.h"
+#include "timeline/layout/emphasis.h"
+#include "timeline/layout/style.h"
 
 enum {
 	MOST_BOXES = 5000,
@@ -11,47 +13,64 @@ enum {
 	NARROWEST_LABEL = 14,
 };
 
-struct row {
-	GArray *cells;     /* NULL in a thin row; only the wide ones once there are too many */
+/* A row in sight, or one of its tiers. */
+struct line {
+	const struct weft_row *row;
+	struct weft_band band, seen;
+	GArray *cells; /* for vectors, unless it is thin; only the wide ones once there are too many
+			*/
 	GArray *stretches; /* for labels; NULL in a thin row */
 	struct weft_cell unfinished;
 };
 
 struct job {
 	struct weft_plot *plot;
-	struct row *rows;
-	struct weft_image *image; /* with one line for each row, if they are thin */
-	bool thin;
+	GArray *lines;
+	GArray *first_lines; /* of each row in sight */
+	struct weft_image *image;
+	bool line_to_a_row; /* of the image, since thin rows do not fall on whole pixels */
+	bool needs_raster;
 	GMutex lock; /* for the plot's sightings, and what follows */
 	size_t cell_count;
 };
+
+static struct line *line_at(const struct job *job, guint index)
+{
+	return &g_array_index(job->lines, struct line, index);
+}
 
 static guint keep_wide(GArray *cells, float width)
 {
 	guint kept = 0;
 
-	for (guint i = 0; i < cells->len; i++) {
+	for (guint i = 0; cells && i < cells->len; i++) {
 		struct weft_cell cell = g_array_index(cells, struct weft_cell, i);
 
 		if (cell.right - cell.left >= width)
 			g_array_index(cells, struct weft_cell, kept++) = cell;
 	}
-	g_array_set_size(cells, kept);
+	if (cells)
+		g_array_set_size(cells, kept);
 	return kept;
 }
 
-static void note_sightings(struct weft_sighting *sightings, const struct weft_columns *columns)
+/* A tier has no `weight`, since its time is also that of the tiers below. */
+static void note_sightings(struct job *job, const struct weft_columns *columns, uint32_t weight)
 {
+	struct weft_sighting *sightings = job->plot->sightings;
 	struct {
 		uint32_t state, start, end;
 	} bar = {.state = WEFT_NONE};
 
+	if (!sightings)
+		return;
+	g_mutex_lock(&job->lock);
 	for (uint32_t column = 0; column < columns->count; column++) {
 		for (uint32_t i = columns->first[column]; i < columns->first[column + 1]; i++) {
 			struct weft_share share = columns->shares[i];
 
-			sightings[share.state].area += (double)share.share * columns->lanes;
-			if (share.share <= 0.5F)
+			sightings[share.state].area += (double)share.share * weight;
+			if (share.share < 0.499F)
 				continue;
 			if (share.state != bar.state || column != bar.end)
 				bar.start = column;
@@ -60,54 +79,107 @@ static void note_sightings(struct weft_sighting *sightings, const struct weft_co
 			sightings[share.state].barred |= bar.end - bar.start >= WIDE;
 		}
 	}
+	g_mutex_unlock(&job->lock);
 }
 
-/* Returns whether there are now too many cells to draw them all. */
-static bool account(struct job *job, const struct weft_columns *columns, size_t cells)
+static void keep_cells(struct job *job, struct line *line, GArray *cells)
 {
 	g_mutex_lock(&job->lock);
-	note_sightings(job->plot->sightings, columns);
-	job->cell_count += cells;
+	job->cell_count += cells->len;
 
 	bool too_many = job->cell_count > MOST_BOXES;
 
 	g_mutex_unlock(&job->lock);
-	return too_many;
+	if (too_many)
+		keep_wide(cells, WIDE);
+	line->cells = g_array_copy(cells);
 }
 
-static void paint_row(struct job *job, uint32_t index, const struct weft_columns *columns)
+static void paint_thin(const struct job *job, const struct line *line,
+		       const struct weft_columns *columns)
 {
-	struct row *row = &job->rows[index];
+	struct weft_image *image = job->image;
+	size_t top = job->line_to_a_row ? (size_t)(line - line_at(job, 0)) : (size_t)line->seen.top;
 
-	row->unfinished = (struct weft_cell){(float)columns->unfinished_from, (float)columns->count,
-					     0, 1, columns->unfinished};
-	if (job->thin) {
-		weft_raster_blend(job->image, index, columns, job->plot->palette);
-		account(job, columns, 0);
+	weft_raster_blend(image, (uint32_t)top, columns, job->plot->palette);
+	for (size_t y = top + 1; !job->line_to_a_row && y < (size_t)line->seen.bottom; y++)
+		memcpy(&image->pixels[y * image->width], &image->pixels[top * image->width],
+		       image->width * sizeof *image->pixels);
+}
+
+static void paint_stacked(const struct job *job, const struct line *line, const GArray *cells)
+{
+	size_t width = job->image->width, height = (size_t)(line->band.bottom - line->band.top);
+	size_t seen = (size_t)(line->seen.bottom - line->seen.top);
+
+	if (seen == height) {
+		weft_raster_stack(job->image, (uint32_t)line->band.top, (uint32_t)height, cells,
+				  job->plot->palette);
 		return;
 	}
 
-	struct weft_band band = weft_row_band(&job->plot->rows.items[index], 0);
-	g_autoptr(GArray) cells = weft_cells_lay_out(columns);
+	g_autofree struct weft_image *whole = weft_image_new((uint32_t)width, (uint32_t)height);
 
-	weft_raster_stack(job->image, (uint32_t)band.top, (uint32_t)(band.bottom - band.top), cells,
-			  job->plot->palette);
-	row->stretches = weft_cells_find_stretches(cells, NARROWEST_LABEL);
-	if (account(job, columns, cells->len))
-		keep_wide(cells, WIDE);
-	row->cells = g_array_new(FALSE, FALSE, sizeof(struct weft_cell));
-	g_array_append_vals(row->cells, cells->data, cells->len);
+	weft_raster_stack(whole, 0, (uint32_t)height, cells, job->plot->palette);
+	memcpy(&job->image->pixels[(size_t)line->seen.top * width],
+	       &whole->pixels[(size_t)(line->seen.top - line->band.top) * width],
+	       seen * width * sizeof *whole->pixels);
 }
 
-static bool read_row(void *context, uint32_t index, GError **error)
+static void paint_line(struct job *job, struct line *line, struct weft_columns *columns)
+{
+	if (line->seen.top >= line->seen.bottom)
+		return;
+	weft_columns_emphasise(columns, job->plot->palette);
+	if (columns->lanes > 1 || line->row->tiers)
+		note_sightings(job, columns, 0);
+	line->unfinished = (struct weft_cell){(float)columns->unfinished_from,
+					      (float)columns->count, 0, 1, columns->unfinished};
+	if (line->row->height < WEFT_LEAST_STACKED_HEIGHT) {
+		paint_thin(job, line, columns);
+		return;
+	}
+
+	g_autoptr(GArray) cells = weft_cells_lay_out(columns);
+
+	paint_stacked(job, line, cells);
+	line->stretches = weft_cells_find_stretches(cells, NARROWEST_LABEL);
+	if (job->plot->scalable)
+		keep_cells(job, line, cells);
+}
+
+static bool paint_flame(struct job *job, struct line *lines, GError **error)
+{
+	const struct weft_row *row = lines->row;
+	g_autofree struct weft_columns *tiers = g_new0(struct weft_columns, row->tiers);
+	bool ok = weft_columns_read_tiers(&job->plot->view, job->plot->palette, row, tiers, error);
+
+	for (uint32_t i = 0; i < row->tiers; i++) {
+		if (ok)
+			paint_line(job, &lines[i], &tiers[i]);
+		weft_columns_clear(&tiers[i]);
+	}
+	return ok;
+}
+
+static bool paint_row(void *context, uint32_t index, GError **error)
 {
 	struct job *job = context;
+	struct line *line = line_at(job, g_array_index(job->first_lines, guint, index));
+	const struct weft_plot *plot = job->plot;
 	struct weft_columns columns;
-	bool ok = weft_columns_read(&job->plot->view, job->plot->palette,
-				    &job->plot->rows.items[index], &columns, error);
+
+	if (line->row->tiers && !paint_flame(job, line, error))
+		return false;
+	if (line->row->tiers && !plot->sightings)
+		return true;
+
+	bool ok = weft_columns_read(&plot->view, plot->palette, line->row, &columns, error);
 
 	if (ok)
-		paint_row(job, index, &columns);
+		note_sightings(job, &columns, columns.lanes);
+	if (ok && !line->row->tiers)
+		paint_line(job, line, &columns);
 	weft_columns_clear(&columns);
 	return ok;
 }
@@ -118,93 +190,115 @@ static void keep_widest(struct job *job)
 
 	for (uint32_t width = WIDE; count > MOST_BOXES; width *= 2) {
 		count = 0;
-		for (uint32_t i = 0; i < job->plot->rows.count; i++)
-			count += keep_wide(job->rows[i].cells, (float)width);
+		for (guint i = 0; i < job->lines->len; i++)
+			count += keep_wide(line_at(job, i)->cells, (float)width);
 	}
 }
 
-/* Edges that merely touch let the paper shine through when they are smoothed. So where there is no
- * raster beneath, each box reaches `overlap` under the ones that are drawn after it. */
-static void draw_boxes(const struct weft_plot *plot, uint32_t row, const GArray *cells,
-		       double overlap)
+static void add_box(const struct weft_plot *plot, const struct line *line,
+		    enum weft_shape_kind kind, const struct weft_cell *cell, double overlap)
 {
-	struct weft_band band = weft_row_band(&plot->rows.items[row], 0);
-	double height = band.bottom - band.top;
-	double bottom = plot->top + band.bottom;
+	double height = line->band.bottom - line->band.top;
+	double top = MAX(line->band.bottom - cell->high * height - overlap, line->seen.top);
+	double bottom = MIN(line->band.bottom - cell->low * height, line->seen.bottom);
 
-	for (guint i = 0; i < cells->len; i++) {
-		const struct weft_cell *cell = &g_array_index(cells, struct weft_cell, i);
-
-		weft_drawing_add(plot->drawing, WEFT_SHAPE_BOX,
-				 plot->palette->states[cell->state].colour,
-				 (double)plot->left + cell->left,
-				 bottom - MIN(cell->high * height + overlap, height),
+	if (top < bottom)
+		weft_drawing_add(plot->drawing, kind, plot->palette->states[cell->state].colour,
+				 (double)plot->left + cell->left, plot->top + top,
 				 plot->left + MIN(cell->right + overlap, plot->view.columns),
-				 bottom - cell->low * height);
-	}
+				 plot->top + bottom);
 }
 
-static void draw_hatching(struct weft_plot *plot, uint32_t row, const struct weft_cell *cell)
+static void draw_line(struct weft_plot *plot, const struct line *line, bool has_raster,
+		      const struct weft_layers *layers)
 {
-	struct weft_band band = weft_row_band(&plot->rows.items[row], 0);
-
-	weft_drawing_add(plot->drawing, WEFT_SHAPE_HATCH, plot->palette->states[cell->state].colour,
-			 (double)plot->left + cell->left, plot->top + band.top,
-			 (double)plot->left + cell->right, plot->top + band.bottom);
-	plot->sightings[cell->state].hatched = true;
+	/* Edges that merely touch let the paper shine through when they are smoothed. So where
+	 * there is no raster beneath, each box reaches under the ones that are drawn after it. */
+	for (guint i = 0; line->cells && i < line->cells->len; i++)
+		add_box(plot, line, WEFT_SHAPE_BOX,
+			&g_array_index(line->cells, struct weft_cell, i), has_raster ? 0 : 1);
+	if (line->unfinished.state != WEFT_NONE) {
+		add_box(plot, line, WEFT_SHAPE_HATCH, &line->unfinished, 0);
+		if (plot->sightings)
+			plot->sightings[line->unfinished.state].hatched = true;
+	}
+	if (line->stretches && line->seen.top == line->band.top &&
+	    line->seen.bottom == line->band.bottom)
+		weft_plot_draw_labels(plot, line->band, line->stretches, &line->unfinished, layers);
 }
 
-static void draw_rows(struct job *job, const struct weft_layers *layers)
+static void draw_lines(struct job *job, const struct weft_layers *layers)
 {
 	struct weft_plot *plot = job->plot;
-	bool all_vectors = plot->scalable && !job->thin && job->cell_count <= MOST_BOXES;
+	uint32_t height = plot->view.rows->height;
+	bool has_raster = !plot->scalable || job->needs_raster || job->cell_count > MOST_BOXES;
 
-	if (!all_vectors) {
-		struct weft_shape *shape = weft_drawing_add(
-			plot->drawing, WEFT_SHAPE_IMAGE, 0, plot->left, plot->top,
-			plot->left + plot->view.columns, plot->top + plot->rows.height);
+	if (has_raster) {
+		struct weft_shape *shape =
+			weft_drawing_add(plot->drawing, WEFT_SHAPE_IMAGE, 0, plot->left, plot->top,
+					 plot->left + plot->view.columns, plot->top + height);
 
-		shape->image = job->image->height == plot->rows.height
+		shape->image = job->image->height == height
 				       ? g_steal_pointer(&job->image)
-				       : weft_image_resize(job->image, plot->view.columns,
-							   plot->rows.height);
-		if (plot->scalable && !job->thin)
-			keep_widest(job);
+				       : weft_image_resize(job->image, plot->view.columns, height);
+		keep_widest(job);
 	}
-	for (uint32_t i = 0; i < plot->rows.count; i++) {
-		const struct row *row = &job->rows[i];
+	for (guint i = 0; i < job->lines->len; i++)
+		draw_line(plot, line_at(job, i), has_raster, layers);
+}
 
-		if (row->cells && plot->scalable)
-			draw_boxes(plot, i, row->cells, all_vectors ? 1 : 0);
-		if (row->unfinished.state != WEFT_NONE)
-			draw_hatching(plot, i, &row->unfinished);
-		if (row->stretches)
-			weft_plot_draw_labels(plot, weft_row_band(&plot->rows.items[i], 0),
-					      row->stretches, &row->unfinished, layers);
+static void list_lines(struct job *job)
+{
+	const struct weft_view *view = &job->plot->view;
+
+	for (const struct weft_row *row = view->rows->items;
+	     row < view->rows->items + view->rows->count; row++) {
+		if (!weft_row_is_visible(view->rows, row))
+			continue;
+		job->needs_raster |=
+			row->height < WEFT_LEAST_STACKED_HEIGHT || weft_row_has_counters(view, row);
+		if (weft_row_has_counters(view, row))
+			continue;
+		g_array_append_val(job->first_lines, job->lines->len);
+		for (uint32_t tier = 0; tier < MAX(row->tiers, 1); tier++) {
+			struct weft_band band = weft_row_band(row, tier);
+			struct line line = {row, band, weft_band_in_sight(job->plot, row, band),
+					    .unfinished.state = WEFT_NONE};
+
+			g_array_append_val(job->lines, line);
+		}
 	}
 }
 
 bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *layers, GError **error)
 {
-	uint32_t count = plot->rows.count;
+	const struct weft_rows *rows = plot->view.rows;
+	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+	g_autoptr(GArray) first_lines = g_array_new(FALSE, FALSE, sizeof(guint));
 	struct job job = {.plot = plot,
-			  .rows = g_new0(struct row, count),
-			  .thin = plot->rows.usual_height < WEFT_LEAST_STACKED_HEIGHT};
+			  .lines = lines,
+			  .first_lines = first_lines,
+			  .line_to_a_row = rows->usual_height < WEFT_LEAST_STACKED_HEIGHT &&
+					   rows->usual_height != floor(rows->usual_height)};
+	uint32_t paper = weft_palette_paper(plot->palette);
 
-	job.image = weft_image_new(plot->view.columns, job.thin ? count : plot->rows.height);
-	memset(job.image->pixels, 0xff, sizeof(uint32_t) * job.image->width * job.image->height);
+	job.image =
+		weft_image_new(plot->view.columns, job.line_to_a_row ? rows->count : rows->height);
+	for (size_t i = 0, size = (size_t)job.image->width * job.image->height; i < size; i++)
+		job.image->pixels[i] = paper;
 	g_mutex_init(&job.lock);
+	list_lines(&job);
 
-	bool ok = weft_parallel_for(count, read_row, &job, error);
+	bool ok = weft_parallel_for(first_lines->len, paint_row, &job, error) &&
+		  weft_plot_paint_counters(plot, job.image, layers->labels, error);
 
 	if (ok)
-		draw_rows(&job, layers);
-	for (uint32_t i = 0; i < count; i++) {
-		g_clear_pointer(&job.rows[i].cells, g_array_unref);
-		g_clear_pointer(&job.rows[i].stretches, g_array_unref);
+		draw_lines(&job, layers);
+	for (guint i = 0; i < lines->len; i++) {
+		g_clear_pointer(&line_at(&job, i)->cells, g_array_unref);
+		g_clear_pointer(&line_at(&job, i)->stretches, g_array_unref);
 	}
 	g_mutex_clear(&job.lock);
 	g_free(job.image);
-	g_free(job.rows);
 	return ok;
 }

@@ -42,28 +42,59 @@ void weft_draw_mark(struct weft_drawing *drawing, struct weft_point top, uint32_
 	draw_wedge(drawing, top.x, top.y + 0.8, 5.5, colour);
 }
 
+static bool lay_out_arrows(struct weft_plot *plot, GError **error)
+{
+	if (plot->arrow_choice == WEFT_ARROWS_SAMPLED)
+		return weft_arrows_lay_out(&plot->view, &plot->arrows, error);
+	if (!weft_plot_headroom(plot))
+		return true;
+
+	struct weft_density density;
+	bool ok = weft_density_lay_out(&plot->view, &plot->arrows, &density, error);
+
+	if (ok)
+		weft_plot_draw_density(plot, &density);
+	g_array_unref(density.bins);
+	return ok;
+}
+
+/* Keeps only those that it draws. */
+static void draw_marks(struct weft_plot *plot, struct weft_drawing *symbols)
+{
+	GArray *marks = plot->marks.shown;
+	guint kept = 0;
+
+	for (guint i = 0; i < marks->len; i++) {
+		struct weft_mark mark = g_array_index(marks, struct weft_mark, i);
+		const struct weft_row *row = &plot->view.rows->items[mark.row];
+		uint32_t state = plot->palette->of_region[mark.region];
+		struct weft_point top = {plot->left + mark.x,
+					 plot->top + weft_row_band(row, 0).top - 2};
+
+		if (plot->palette->states[state].hidden || row->top < row->clip)
+			continue;
+		weft_draw_mark(symbols, top, plot->palette->states[state].colour);
+		g_array_index(marks, struct weft_mark, kept++) = mark;
+		if (plot->sightings)
+			plot->sightings[state].marked = true;
+	}
+	g_array_set_size(marks, kept);
+}
+
 bool weft_plot_draw_symbols(struct weft_plot *plot, struct weft_drawing *symbols, GError **error)
 {
-	if (!weft_arrows_lay_out(&plot->view, &plot->arrows, error) ||
-	    !weft_marks_lay_out(&plot->view, &plot->marks, error))
+	if (!lay_out_arrows(plot, error) ||
+	    (!plot->without_marks && !weft_marks_lay_out(&plot->view, &plot->marks, error)))
 		return false;
-	for (guint i = 0; i < plot->arrows.shown->len; i++) {
+	for (guint i = 0; plot->arrows.shown && i < plot->arrows.shown->len; i++) {
 		struct weft_arrow arrow = g_array_index(plot->arrows.shown, struct weft_arrow, i);
 		struct weft_point from = {plot->left + arrow.x0, plot->top + arrow.y0};
 		struct weft_point to = {plot->left + arrow.x1, plot->top + arrow.y1};
 
 		weft_draw_arrow(symbols, from, to, arrow.arrives);
 	}
-	for (guint i = 0; i < plot->marks.shown->len; i++) {
-		struct weft_mark mark = g_array_index(plot->marks.shown, struct weft_mark, i);
-		uint32_t state = plot->palette->of_region[mark.region];
-		struct weft_point top = {
-			plot->left + mark.x,
-			plot->top + weft_row_band(&plot->rows.items[mark.row], 0).top - 2};
-
-		weft_draw_mark(symbols, top, plot->palette->states[state].colour);
-		plot->sightings[state].marked = true;
-	}
+	if (plot->marks.shown)
+		draw_marks(plot, symbols);
 	return true;
 }
 

@@ -1,6 +1,7 @@
 #include "timeline/layout/overlay.h"
 
 #include "archive/cursor.h"
+#include "archive/order.h"
 
 #include <math.h>
 
@@ -8,7 +9,7 @@
 #define END_INSET 0.22 /* rows between an arrow's end and the middle, where the labels are */
 
 enum {
-	STRIP_WIDTH = 40,
+
 	HEAD_INK = 12,
 	SHORTEST_ARROW = 4, /* a shorter one is a speck */
 	FEW_ARROWS = 48,    /* so few are all shown, wherever they lie */
@@ -17,68 +18,89 @@ enum {
 	AFFORDABLE_ROWS = 1000000,
 };
 
-struct candidate {
-	uint64_t lot;
-	struct weft_arrow arrow;
-};
-
 /* Looks random, so that no rank or rhythm is favoured, but is the same in every view. */
-static uint64_t draw_lot(const struct weft_message *message)
+static uint64_t draw_lot(const struct weft_arrow *arrow)
 {
-	uint64_t lot = (uint64_t)message->receive_time + message->send.post_location;
+	uint64_t lot = (uint64_t)arrow->item.number + arrow->item.owner;
 
 	for (int round = 0; round < 3; round++)
-		lot = ((lot ^ lot >> 31) + (uint64_t)message->send_time) * 0x9e3779b97f4a7c15U;
+		lot = ((lot ^ lot >> 31) + (uint64_t)arrow->item.time) * 0x9e3779b97f4a7c15U;
 	return lot;
 }
 
 static int by_lot(const void *first, const void *second)
 {
-	const struct candidate *a = first;
-	const struct candidate *b = second;
-
-	return (a->lot > b->lot) - (a->lot < b->lot);
+	return WEFT_ORDER(draw_lot(first), draw_lot(second));
 }
 
-static struct weft_arrow make_arrow(const struct weft_view *view,
-				    const struct weft_message *message,
-				    const struct weft_row *sender, const struct weft_row *receiver)
+/* An end under the pinned rows must not seem to lie in one of them. */
+static double end_height(const struct weft_row *row, double inset)
 {
-	double inset = receiver > sender ? END_INSET : -END_INSET;
-	double x0 = weft_view_x(view, message->send_time);
-	double x1 = weft_view_x(view, message->receive_time);
-	double y0 = sender->top + (0.5 + inset) * sender->height;
-	double y1 = receiver->top + (0.5 - inset) * receiver->height;
-	struct weft_arrow arrow = {CLAMP(x0, 0, view->columns), y0, CLAMP(x1, 0, view->columns), y1,
-				   .arrives = x1 >= 0 && x1 <= view->columns};
+	double y = row->top + (0.5 + inset) * row->height;
 
-	if (x0 != x1) {
-		arrow.y0 += (arrow.x0 - x0) * (y1 - y0) / (x1 - x0);
-		arrow.y1 += (arrow.x1 - x1) * (y1 - y0) / (x1 - x0);
-	}
-	return arrow;
+	return y < row->clip ? y - row->clip - 1 : y;
 }
 
-static bool read_level(const struct weft_view *view, uint32_t level, GArray *candidates,
-		       GError **error)
+/* Narrows the part of a line, from 0 to 1, to where one of its coordinates is within a size. */
+static void cut(double from, double to, double size, double *first, double *last)
+{
+	if (from == to) {
+		*last = from < 0 || from > size ? -1 : *last;
+		return;
+	}
+
+	double enters = -from / (to - from), leaves = (size - from) / (to - from);
+
+	*first = MAX(*first, MIN(enters, leaves));
+	*last = MIN(*last, MAX(enters, leaves));
+}
+
+bool weft_arrow_place(const struct weft_view *view, const struct weft_message *message,
+		      struct weft_arrow *arrow)
+{
+	const struct weft_row *sender = weft_view_row(view, message->send.post_location);
+	const struct weft_row *receiver = weft_view_row(view, message->receive.done_location);
+
+	if (!sender || !receiver)
+		return false;
+
+	double inset = receiver > sender ? END_INSET : -END_INSET;
+	double x = weft_view_x(view, message->send_time), y = end_height(sender, inset);
+	double dx = weft_view_x(view, message->receive_time) - x;
+	double dy = end_height(receiver, -inset) - y;
+	double first = 0, last = 1;
+
+	cut(x, x + dx, view->columns, &first, &last);
+	cut(y, y + dy, view->rows->height, &first, &last);
+	*arrow = (struct weft_arrow){CLAMP(x + first * dx, 0, view->columns),
+				     y + first * dy,
+				     CLAMP(x + last * dx, 0, view->columns),
+				     y + last * dy,
+				     message->send_time >= view->from &&
+					     message->send_time <= view->to,
+				     last == 1,
+				     {message->send_time, WEFT_ITEM_MESSAGE,
+				      message->send.post_location, weft_message_mark(message)}};
+	return first <= last;
+}
+
+double weft_arrow_ink(const struct weft_arrow *arrow)
+{
+	double dx = arrow->x1 - arrow->x0, dy = arrow->y1 - arrow->y0;
+
+	return HEAD_INK + sqrt(dx * dx + dy * dy);
+}
+
+bool weft_arrows_read(const struct weft_view *view, uint32_t level, int64_t from, int64_t to,
+		      GArray *arrows, GError **error)
 {
 	struct weft_cursor *cursor =
-		weft_cursor_open(view->archive, WEFT_MESSAGES, level, view->from, view->to);
+		weft_cursor_open(view->archive, WEFT_MESSAGES, level, from, to);
+	struct weft_arrow arrow;
 
-	g_array_set_size(candidates, 0);
-	for (const struct weft_message *message; (message = weft_cursor_next(cursor));) {
-		const struct weft_row *sender = weft_view_row(view, message->send.post_location);
-		const struct weft_row *receiver =
-			weft_view_row(view, message->receive.done_location);
-
-		if (!sender || !receiver)
-			continue;
-
-		struct candidate candidate = {draw_lot(message),
-					      make_arrow(view, message, sender, receiver)};
-
-		g_array_append_val(candidates, candidate);
-	}
+	for (const struct weft_message *message; (message = weft_cursor_next(cursor));)
+		if (weft_arrow_place(view, message, &arrow))
+			g_array_append_val(arrows, arrow);
 	return weft_cursor_close(cursor, error);
 }
 
@@ -87,44 +109,51 @@ static int64_t level_cost(const struct weft_view *view, uint32_t level)
 	return weft_cursor_cost(view->archive, WEFT_MESSAGES, level, view->from, view->to);
 }
 
-/* Books the arrow's ink in the strips that it crosses, unless one of them is full. */
-static bool book_ink(double *strips, double capacity, const struct weft_arrow *arrow, double length)
+uint32_t weft_arrows_level(const struct weft_view *view)
 {
-	uint32_t first = (uint32_t)(MIN(arrow->x0, arrow->x1) / STRIP_WIDTH);
-	uint32_t last = (uint32_t)(MAX(arrow->x0, arrow->x1) / STRIP_WIDTH);
+	uint32_t level = 0;
+
+	while (level_cost(view, level) > CHEAP_ROWS)
+		level++;
+	return level;
+}
+
+/* Books the arrow's ink in the strips that it crosses, unless one of them is full. */
+static bool book_ink(double *strips, double capacity, const struct weft_arrow *arrow)
+{
+	uint32_t first = (uint32_t)(MIN(arrow->x0, arrow->x1) / WEFT_STRIP_WIDTH);
+	uint32_t last = (uint32_t)(MAX(arrow->x0, arrow->x1) / WEFT_STRIP_WIDTH);
 
 	for (uint32_t strip = first; strip <= last; strip++)
 		if (strips[strip] >= capacity)
 			return false;
 
 	for (uint32_t strip = first; strip <= last; strip++)
-		strips[strip] += (HEAD_INK + length) / (last - first + 1);
+		strips[strip] += weft_arrow_ink(arrow) / (last - first + 1);
 	return true;
 }
 
 static void thin(const struct weft_view *view, GArray *candidates, GArray *shown)
 {
-	uint32_t strip_count = view->columns / STRIP_WIDTH + 1;
+	uint32_t strip_count = view->columns / WEFT_STRIP_WIDTH + 1;
 	double *strips = g_new0(double, strip_count);
 	uint32_t *starts = g_new0(uint32_t, strip_count);
-	double capacity = INK_SHARE * STRIP_WIDTH * view->rows->height;
+	double capacity = INK_SHARE * WEFT_STRIP_WIDTH * view->rows->height;
 	bool few = candidates->len <= FEW_ARROWS;
 	bool crowded = candidates->len > MOST_ARROWS;
 
 	g_array_sort(candidates, by_lot);
 	for (uint32_t i = 0; i < candidates->len; i++) {
-		const struct weft_arrow *arrow =
-			&g_array_index(candidates, struct candidate, i).arrow;
-		uint32_t *started = &starts[(uint32_t)(arrow->x0 / STRIP_WIDTH)];
-		double length = hypot(arrow->x1 - arrow->x0, arrow->y1 - arrow->y0);
+		const struct weft_arrow *arrow = &g_array_index(candidates, struct weft_arrow, i);
+		uint32_t *started = &starts[(uint32_t)(arrow->x0 / WEFT_STRIP_WIDTH)];
 
 		if (crowded && *started >= MOST_ARROWS / strip_count)
 			continue;
-		if (!few && !book_ink(strips, capacity, arrow, length))
+		if (!few && !book_ink(strips, capacity, arrow))
 			continue;
 		++*started;
 		/* A speck uses up its turn, or the rare long arrows would be all that is seen. */
-		if (few || length >= SHORTEST_ARROW)
+		if (few || weft_arrow_ink(arrow) >= HEAD_INK + SHORTEST_ARROW)
 			g_array_append_vals(shown, arrow, 1);
 	}
 	g_free(starts);
@@ -136,26 +165,26 @@ static bool holds_every_message(const struct weft_view *view)
 	const struct weft_archive *archive = view->archive;
 
 	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
-		if (view->lanes->of_location[i] == WEFT_NONE)
+		if (!weft_view_row(view, i) ||
+		    !weft_row_is_visible(view->rows, weft_view_row(view, i)))
 			return false;
 	return view->from <= archive->overview->start && view->to >= archive->overview->end;
 }
 
 bool weft_arrows_lay_out(const struct weft_view *view, struct weft_overlay *arrows, GError **error)
 {
-	g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-	uint32_t level = 0;
+	g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct weft_arrow));
+	uint32_t level = weft_arrows_level(view);
 
 	*arrows = (struct weft_overlay){
 		.shown = g_array_new(FALSE, FALSE, sizeof(struct weft_arrow))};
-	while (level_cost(view, level) > CHEAP_ROWS)
-		level++;
-	if (!read_level(view, level, candidates, error))
+	if (!weft_arrows_read(view, level, view->from, view->to, candidates, error))
 		return false;
 	/* A few of many ranks have little of a thin sample. */
 	if (level && candidates->len < MOST_ARROWS &&
 	    level_cost(view, level - 1) <= AFFORDABLE_ROWS &&
-	    !read_level(view, --level, candidates, error))
+	    !weft_arrows_read(view, --level, view->from, view->to, g_array_set_size(candidates, 0),
+			      error))
 		return false;
 
 	thin(view, candidates, arrows->shown);

@@ -143,6 +143,17 @@ double weft_colour_distance(uint32_t first, uint32_t second)
 	return sqrt(light * light + blue_yellow * blue_yellow + red_green * red_green);
 }
 
+uint32_t weft_colour_mix(uint32_t first, uint32_t second, double share)
+{
+	uint32_t mix = 0;
+
+	for (int shift = 0; shift < 24; shift += 8)
+		mix |= (uint32_t)lround((first >> shift & 0xff) * share +
+					(second >> shift & 0xff) * (1 - share))
+		       << shift;
+	return mix;
+}
+
 bool weft_colour_is_dark(uint32_t colour)
 {
 	return look_of(colour).light < 0.56;

@@ -31,3 +31,6 @@ uint32_t weft_colour_choose(const char *name, const uint32_t *taken, uint32_t co
 double weft_colour_distance(uint32_t first, uint32_t second);
 
 bool weft_colour_is_dark(uint32_t colour);
+
+/* `share` of the first, and the rest of the second. */
+uint32_t weft_colour_mix(uint32_t first, uint32_t second, double share);

@@ -28,9 +28,11 @@ static bool read_events(const struct weft_view *view, uint32_t location, int64_t
 	double free_from = 0;
 
 	for (const struct weft_event *event; limit-- && (event = weft_cursor_next(cursor));) {
-		struct weft_mark mark = {weft_view_x(view, event->time),
-					 view->rows->of_lane[view->lanes->of_location[location]],
-					 view->archive->places[event->place].region};
+		struct weft_mark mark = {
+			weft_view_x(view, event->time),
+			view->rows->of_lane[view->lanes->of_location[location]],
+			view->archive->places[event->place].region,
+			{event->time, WEFT_ITEM_EVENT, location, weft_cursor_number(cursor)}};
 
 		marks->total++;
 		if (mark.x >= free_from) {

@@ -1,18 +1,26 @@
 /* What lies over the states: message arrows and instant marks, thinned so as not to hide them. */
 #pragma once
 
+#include "analysis/window/search.h"
 #include "timeline/layout/view.h"
 
-/* Cut to the window. x is in columns, and y in pixels from the top of the plot. */
+enum {
+	WEFT_STRIP_WIDTH = 40 /* arrows are rationed in strips of so many columns */
+};
+
+/* Cut to the plot. x is in columns, and y in pixels from the top of the plot. */
 struct weft_arrow {
 	double x0, y0, x1, y1;
-	bool arrives; /* within the window */
+	bool sent_within; /* the window */
+	bool arrives;     /* within the plot */
+	struct weft_item item;
 };
 
 struct weft_mark {
 	double x;
 	uint32_t row;
 	uint32_t region;
+	struct weft_item item;
 };
 
 struct weft_overlay {
@@ -20,6 +28,20 @@ struct weft_overlay {
 	int64_t total; /* in the window and on its rows */
 	bool estimated;
 };
+
+/* False if no part of it is in sight. */
+bool weft_arrow_place(const struct weft_view *view, const struct weft_message *message,
+		      struct weft_arrow *arrow);
+
+/* The pixels that it covers. */
+double weft_arrow_ink(const struct weft_arrow *arrow);
+
+/* Adds the arrows in sight among the messages of one thinning that touch `from` to `to`. */
+bool weft_arrows_read(const struct weft_view *view, uint32_t level, int64_t from, int64_t to,
+		      GArray *arrows, GError **error);
+
+/* The finest thinning that is cheap to read for the whole window. */
+uint32_t weft_arrows_level(const struct weft_view *view);
 
 /* Messages between the view's lanes, as struct weft_arrow. Each stretch of the window gets only so
  * much ink, so a burst is thinned while a lone message stays. */

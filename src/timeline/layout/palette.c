@@ -12,8 +12,8 @@ enum {
 
 /* Pale, so that they read as holes. */
 static const struct weft_state gap_states[WEFT_GAP_CAUSES] = {
-	[WEFT_GAP_PAUSED] = {"recording paused", 0xe2ebfb, 0},
-	[WEFT_GAP_LOST] = {"records lost", 0xffc9cd, 0},
+	[WEFT_GAP_PAUSED] = {.name = "recording paused", .colour = 0xe2ebfb},
+	[WEFT_GAP_LOST] = {.name = "records lost", .colour = 0xffc9cd},
 };
 
 struct draft {
@@ -55,8 +55,9 @@ static uint32_t draft_states(const struct weft_archive *archive, struct draft *d
 
 		if (!draft) {
 			draft = &drafts[count];
-			*draft = (struct draft){
-				{name, region->colour, 0}, weft_family_of(name), count++};
+			*draft = (struct draft){{.name = name, .colour = region->colour},
+						weft_family_of(name),
+						count++};
 		}
 		g_hash_table_insert(known, key, draft);
 		of_region[i] = draft->number;
@@ -118,7 +119,7 @@ static const char *outside_name(const struct weft_archive *archive, const struct
 struct weft_palette *weft_palette_new(const struct weft_archive *archive)
 {
 	uint32_t regions = archive->counts[WEFT_REGIONS];
-	struct weft_palette *palette = g_new(struct weft_palette, 1);
+	struct weft_palette *palette = g_new0(struct weft_palette, 1);
 	struct draft *drafts = g_new0(struct draft, regions + 1);
 	uint32_t *renumbered = g_new0(uint32_t, regions + 1);
 
@@ -137,14 +138,16 @@ struct weft_palette *weft_palette_new(const struct weft_archive *archive)
 	palette->states = g_new(struct weft_state, palette->count);
 	for (uint32_t i = 0; i < count; i++) {
 		palette->states[i] = drafts[i].state;
+		palette->run_ns += (double)drafts[i].state.run_ns;
 		renumbered[drafts[i].number] = i;
 	}
 	for (uint32_t i = 0; i < regions; i++)
 		palette->of_region[i] = renumbered[palette->of_region[i]];
-	palette->states[palette->outside] =
-		(struct weft_state){outside_name(archive, drafts, count), OUTSIDE_COLOUR, 0};
+	palette->states[palette->outside] = (struct weft_state){
+		.name = outside_name(archive, drafts, count), .colour = OUTSIDE_COLOUR};
 	memcpy(&palette->states[palette->first_gap], gap_states, sizeof gap_states);
-	palette->states[palette->absent] = (struct weft_state){"no record", ABSENT_COLOUR, 0};
+	palette->states[palette->absent] =
+		(struct weft_state){.name = "no record", .colour = ABSENT_COLOUR};
 	g_free(renumbered);
 	g_free(drafts);
 	return palette;

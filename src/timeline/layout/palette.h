@@ -8,7 +8,8 @@
 struct weft_state {
 	const char *name; /* lives as long as the archive */
 	uint32_t colour;
-	int64_t run_ns; /* exclusive, over the whole run */
+	int64_t run_ns;      /* exclusive, over the whole run */
+	bool hidden, sought; /* see style.h */
 };
 
 /* States are numbered in the order in which a column stacks them. */
@@ -19,6 +20,8 @@ struct weft_palette {
 	uint32_t outside;   /* the last but one: within a location's life, but in no span or gap */
 	uint32_t absent;    /* the last: before or after that life */
 	uint32_t *of_region;
+	double run_ns; /* of all states */
+	bool seeking;
 };
 
 struct weft_palette *weft_palette_new(const struct weft_archive *archive);

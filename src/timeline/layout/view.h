@@ -74,6 +74,11 @@ struct weft_view {
 	const struct weft_rows *rows;
 };
 
+static inline bool weft_row_has_counters(const struct weft_view *view, const struct weft_row *row)
+{
+	return view->lanes->items[row->first].series != WEFT_NONE;
+}
+
 /* In columns from the left edge. A double alone would lose the nanoseconds of a late time. */
 static inline double weft_view_x(const struct weft_view *view, int64_t time)
 {

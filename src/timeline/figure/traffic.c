@@ -1,0 +1,47 @@
+/* Draws the band above the plot that says how dense the messages are. */
+#include "timeline/figure/plot.h"
+
+#include "analysis/units.h"
+#include "timeline/layout/colour.h"
+#include "timeline/layout/style.h"
+
+enum {
+	GAP = 3,
+	CROWDED_COLOUR = 0x5f7f9f
+};
+
+static void describe(const struct weft_plot *plot, const struct weft_density *density, double peak)
+{
+	const struct weft_view *view = &plot->view;
+	double ns = (double)(view->to - view->from) * density->width / view->columns;
+	g_autofree char *text = g_strdup_printf(
+		"%s %s sent per %s", plot->arrows.estimated ? "at most about" : "at most",
+		weft_count_label(plot->arrows.estimated ? weft_two_digits((int64_t)peak)
+							: (int64_t)peak)
+			.text,
+		weft_duration_label((int64_t)ceil(ns)).text);
+
+	weft_plot_draw_note(plot, plot->drawing, plot->top - WEFT_TRAFFIC_HEIGHT, text);
+}
+
+void weft_plot_draw_density(const struct weft_plot *plot, const struct weft_density *density)
+{
+	uint32_t sparse = weft_colour_mix(CROWDED_COLOUR, weft_palette_paper(plot->palette), 0.45);
+	const struct weft_density_bin *bins = (const void *)density->bins->data;
+	double bottom = plot->top - GAP, peak = 0;
+
+	for (guint i = 0; i < density->bins->len; i++)
+		peak = MAX(peak, bins[i].messages);
+	for (guint i = 0; i < density->bins->len; i++)
+		if (bins[i].messages > 0)
+			weft_drawing_add(plot->drawing, WEFT_SHAPE_BOX,
+					 bins[i].crowded ? CROWDED_COLOUR : sparse,
+					 plot->left + i * density->width,
+					 bottom - ceil(bins[i].messages / peak *
+						       (WEFT_TRAFFIC_HEIGHT - 2 * GAP)),
+					 plot->left +
+						 MIN((i + 1) * density->width, plot->view.columns),
+					 bottom);
+	if (peak > 0)
+		describe(plot, density, peak);
+}
