@@ -25,7 +25,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.56)
 
-foreach(folder journal recorder probes/mpi text archive symbols formats analysis edit timeline launch cli)
+foreach(folder journal recorder probes/mpi text archive symbols formats analysis edit table timeline server launch cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -12,6 +12,7 @@ int weft_command_info(int argc, char **argv);
 int weft_command_profile(int argc, char **argv);
 int weft_command_dump(int argc, char **argv);
 int weft_command_check(int argc, char **argv);
+int weft_command_view(int argc, char **argv);
 int weft_command_render(int argc, char **argv);
 int weft_command_convert(int argc, char **argv);
 int weft_command_merge(int argc, char **argv);

@@ -21,6 +21,7 @@ static const struct command {
 	 "--by site app.weft"},
 	{"dump", weft_command_dump, "List every record of one kind", "messages --csv app.weft"},
 	{"check", weft_command_check, "Verify that a trace is sound", "app.weft"},
+	{"view", weft_command_view, "Explore a trace in a browser", "app.weft"},
 	{"render", weft_command_render, "Draw the timeline as SVG, PNG or PDF",
 	 "app.weft -o timeline.svg"},
 	{"convert", weft_command_convert, "Write a trace in another format",

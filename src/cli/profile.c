@@ -2,7 +2,7 @@
 #include "analysis/units.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "cli/table/table.h"
+#include "table/table.h"
 
 static bool parse_grouping(const char *word, enum weft_grouping *grouping, GError **error)
 {

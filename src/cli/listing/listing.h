@@ -5,7 +5,7 @@
 #include "analysis/names.h"
 #include "analysis/selection.h"
 #include "archive/cursor.h"
-#include "cli/table/table.h"
+#include "table/table.h"
 
 struct weft_lister {
 	const struct weft_archive *archive;

@@ -2,9 +2,12 @@
 
 static weft_progress_listener *current;
 
-void weft_progress_listen(weft_progress_listener *listener)
+weft_progress_listener *weft_progress_listen(weft_progress_listener *listener)
 {
+	weft_progress_listener *before = current;
+
 	current = listener;
+	return before;
 }
 
 void weft_progress(const char *task, double share)

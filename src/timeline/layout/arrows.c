@@ -2,6 +2,7 @@
 
 #include "archive/cursor.h"
 #include "archive/order.h"
+#include "archive/scan.h"
 
 #include <math.h>
 
@@ -79,8 +80,7 @@ bool weft_arrow_place(const struct weft_view *view, const struct weft_message *m
 				     message->send_time >= view->from &&
 					     message->send_time <= view->to,
 				     last == 1,
-				     {message->send_time, WEFT_ITEM_MESSAGE,
-				      message->send.post_location, weft_message_mark(message)}};
+				     weft_message_item(message)};
 	return first <= last;
 }
 
@@ -91,17 +91,25 @@ double weft_arrow_ink(const struct weft_arrow *arrow)
 	return HEAD_INK + sqrt(dx * dx + dy * dy);
 }
 
+struct reading {
+	const struct weft_view *view;
+	GArray *arrows;
+};
+
+static void add_arrow(void *context, const void *message)
+{
+	const struct reading *reading = context;
+	struct weft_arrow arrow;
+
+	if (weft_arrow_place(reading->view, message, &arrow))
+		g_array_append_val(reading->arrows, arrow);
+}
+
 bool weft_arrows_read(const struct weft_view *view, uint32_t level, int64_t from, int64_t to,
 		      GArray *arrows, GError **error)
 {
-	struct weft_cursor *cursor =
-		weft_cursor_open(view->archive, WEFT_MESSAGES, level, from, to);
-	struct weft_arrow arrow;
-
-	for (const struct weft_message *message; (message = weft_cursor_next(cursor));)
-		if (weft_arrow_place(view, message, &arrow))
-			g_array_append_val(arrows, arrow);
-	return weft_cursor_close(cursor, error);
+	return weft_scan(view->archive, WEFT_MESSAGES, level, from, to, add_arrow,
+			 &(struct reading){view, arrows}, error);
 }
 
 static int64_t level_cost(const struct weft_view *view, uint32_t level)

@@ -29,6 +29,12 @@ struct weft_overlay {
 	bool estimated;
 };
 
+static inline struct weft_item weft_message_item(const struct weft_message *message)
+{
+	return (struct weft_item){message->send_time, WEFT_ITEM_MESSAGE,
+				  message->send.post_location, weft_message_mark(message)};
+}
+
 /* False if no part of it is in sight. */
 bool weft_arrow_place(const struct weft_view *view, const struct weft_message *message,
 		      struct weft_arrow *arrow);

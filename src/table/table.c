@@ -1,8 +1,8 @@
-#include "cli/table/table.h"
+#include "table/table.h"
 
-#include "analysis/members.h"
 #include "analysis/units.h"
-#include "cli/table/align.h"
+#include "table/align.h"
+#include "table/value.h"
 
 #include <errno.h>
 
@@ -221,52 +221,13 @@ void weft_table_name(struct weft_table_writer *table, const char *text)
 		put_name(table, text);
 }
 
-static struct weft_world_rank member_of(const struct weft_archive *archive, union weft_value value)
-{
-	return weft_member_world_rank(archive, (uint32_t)((uint64_t)value.integer >> 32), 0,
-				      (uint32_t)value.integer);
-}
-
-static void put_number(GString *out, enum weft_format format, const struct weft_archive *archive,
-		       uint32_t key, union weft_value value)
-{
-	uint32_t type = archive->keys[key].value_type;
-
-	if (type == WEFT_VALUE_REAL) {
-		weft_encode_real(out, format, value.real);
-	} else if (type == WEFT_VALUE_UNSIGNED) {
-		weft_encode_unsigned(out, (uint64_t)value.integer);
-	} else if (type != WEFT_VALUE_MEMBER) {
-		weft_encode_integer(out, value.integer);
-	} else {
-		uint32_t rank = member_of(archive, value).rank;
-
-		if (rank == WEFT_NONE)
-			weft_encode_literal(out, format == WEFT_FORMAT_JSON ? "null" : "untraced");
-		else
-			weft_encode_integer(out, rank);
-	}
-}
-
 static void put_value(struct weft_table_writer *table, const struct weft_archive *archive,
 		      uint32_t key, union weft_value value)
 {
 	if (archive->keys[key].value_type == WEFT_VALUE_TEXT)
 		put_name(table, weft_archive_text(archive, (weft_text)value.integer));
 	else
-		put_number(table->page, table->format, archive, key, value);
-}
-
-/* A world rank alone would pass for one of the first job. Returns 0 where it is enough. */
-static uint32_t later_job(const struct weft_archive *archive,
-			  const struct weft_attribute *attribute)
-{
-	if (archive->keys[attribute->key].value_type != WEFT_VALUE_MEMBER)
-		return 0;
-
-	uint32_t job = member_of(archive, attribute->value).job;
-
-	return job == WEFT_NONE ? 0 : job;
+		weft_value_encode(table->page, table->format, archive, key, value);
 }
 
 void weft_table_value(struct weft_table_writer *table, const struct weft_archive *archive,
@@ -284,7 +245,7 @@ static void put_pairs(struct weft_table_writer *table, const struct weft_archive
 	for (size_t i = 0; i < count; i++) {
 		const struct weft_key *key = &archive->keys[attributes[i].key];
 		union weft_value value = attributes[i].value;
-		uint32_t job = later_job(archive, &attributes[i]);
+		uint32_t job = weft_attribute_job(archive, &attributes[i]);
 
 		weft_encode_literal(pairs, i > 0 ? ", " : "");
 		weft_encode_literal(pairs, weft_archive_text(archive, key->name));
@@ -293,7 +254,7 @@ static void put_pairs(struct weft_table_writer *table, const struct weft_archive
 			weft_encode_literal(pairs,
 					    weft_archive_text(archive, (weft_text)value.integer));
 		else
-			put_number(pairs, table->format, archive, attributes[i].key, value);
+			weft_value_encode(pairs, table->format, archive, attributes[i].key, value);
 		if (job > 0)
 			g_string_append_printf(pairs, ", %s_job=%u",
 					       weft_archive_text(archive, key->name), job);
@@ -316,7 +277,7 @@ void weft_table_attributes(struct weft_table_writer *table, const struct weft_ar
 	for (size_t i = 0; i < count; i++) {
 		const char *name =
 			weft_archive_text(archive, archive->keys[attributes[i].key].name);
-		uint32_t job = later_job(archive, &attributes[i]);
+		uint32_t job = weft_attribute_job(archive, &attributes[i]);
 
 		weft_encode_literal(table->page, i > 0 ? "," : "");
 		put_name(table, name);

@@ -1,4 +1,4 @@
-#include "cli/table/align.h"
+#include "table/align.h"
 
 #include "text/display.h"
 #include "text/encode.h"

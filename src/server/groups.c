@@ -1,0 +1,69 @@
+#include "server/groups.h"
+
+#include "archive/order.h"
+
+static int compare_locations(const void *first, const void *second, void *locations)
+{
+	const struct weft_location *a =
+		(struct weft_location *)locations + *(const uint32_t *)first;
+	const struct weft_location *b =
+		(struct weft_location *)locations + *(const uint32_t *)second;
+
+	if (a->rank == WEFT_NONE || b->rank == WEFT_NONE || a->job == b->job)
+		return WEFT_ORDER(a->rank, b->rank);
+	return WEFT_ORDER(a->job, b->job);
+}
+
+/* A thread counts for its process, and so does anything else of the same rank. */
+static bool follows_parent(const struct weft_archive *archive, uint32_t index)
+{
+	const struct weft_location *location = &archive->locations[index];
+
+	return weft_location_process(archive, index) != index ||
+	       (location->rank != WEFT_NONE && location->parent != WEFT_NONE &&
+		archive->locations[location->parent].rank == location->rank);
+}
+
+static void add_groups(struct weft_groups *groups, const struct weft_names *names,
+		       const uint32_t *heads, uint32_t count, uint32_t most, bool ranked)
+{
+	uint32_t merged = count > most ? (count + most - 1) / most : 1;
+
+	for (uint32_t first = 0; first < count; first += merged) {
+		uint32_t last = MIN(first + merged, count) - 1;
+		const char *name = weft_names_location(names, heads[first]);
+		struct weft_group group = {
+			first == last ? g_strdup(name)
+				      : g_strconcat(name, " to ",
+						    weft_names_location(names, heads[last]), NULL),
+			ranked};
+
+		for (uint32_t i = first; i <= last; i++)
+			groups->of_location[heads[i]] = groups->items->len;
+		g_array_append_val(groups->items, group);
+	}
+}
+
+struct weft_groups weft_groups_make(const struct weft_archive *archive,
+				    const struct weft_names *names, uint32_t most)
+{
+	uint32_t count = archive->counts[WEFT_LOCATIONS], ranks = 0;
+	struct weft_groups groups = {g_new0(uint32_t, count + 1),
+				     g_array_new(FALSE, FALSE, sizeof(struct weft_group))};
+	g_autoptr(GArray) heads = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), 1);
+
+	for (uint32_t i = 0; i < count; i++) {
+		if (follows_parent(archive, i))
+			continue;
+		g_array_append_val(heads, i);
+		ranks += archive->locations[i].rank != WEFT_NONE;
+	}
+	g_array_sort_with_data(heads, compare_locations, (void *)archive->locations);
+	add_groups(&groups, names, (uint32_t *)heads->data, ranks, most, true);
+	add_groups(&groups, names, (uint32_t *)heads->data + ranks, heads->len - ranks, most,
+		   false);
+	for (uint32_t i = 0; i < count; i++)
+		if (follows_parent(archive, i))
+			groups.of_location[i] = groups.of_location[archive->locations[i].parent];
+	return groups;
+}
