@@ -1,0 +1,26 @@
+import { byId, element, fill } from "../core/dom.js";
+import { inView } from "../core/navigation.js";
+
+const LEAST_DISTANCE = 60;
+
+/**
+ * The ticks may be those of an earlier window; each stays at its time.
+ * @param {Sheet} sheet
+ */
+export function drawRuler(sheet) {
+  const ruler = byId("ruler");
+  const { from, to } = inView();
+  const width = ruler.clientWidth;
+  const origin = sheet.ruler_origin && element("span", { className: "origin" }, sheet.ruler_origin);
+  let free = 0;
+
+  fill(ruler, [origin || null]);
+  if (origin) free = origin.offsetWidth;
+  for (const [time, label] of sheet.ticks) {
+    const x = Math.floor(((time - from) / (to - from)) * width);
+    if (x < free || x >= width) continue;
+    // A label that the edge cuts would read as another number.
+    ruler.append(element("span", { style: { left: `${x}px` } }, x + 7 * label.length < width ? label : "\u00a0"));
+    free = x + LEAST_DISTANCE;
+  }
+}
