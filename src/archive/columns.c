@@ -14,7 +14,8 @@ static inline __attribute__((always_inline)) void group(const uint64_t *restrict
 							size_t ways, uint32_t *restrict positions)
 {
 	uint32_t starts[WAYS][GROUPS], total = 0;
-	size_t part = count / ways;
+	/* Parts a power of two apart would compete for the same lines of the cache. */
+	size_t part = count / ways - (ways > 1 ? 24 : 0);
 
 	memset(starts, 0, ways * sizeof *starts);
 	for (size_t i = 0; i < part; i++)

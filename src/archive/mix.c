@@ -7,6 +7,7 @@
 enum {
 	COLUMNS_PER_PIECE = 16,
 	EAGER_LINES = 16,
+	MOST_SPARE_LINES = 64,
 };
 
 struct piece {
@@ -20,28 +21,76 @@ struct line {
 	GArray *pieces;
 };
 
-static void free_line(void *pointer)
+/* What a thread keeps from one mix for the next, since fresh pages cost more than filling them. */
+struct spares {
+	GArray *entries;
+	GPtrArray *cells;
+	uint32_t columns;
+};
+
+static void free_spares(void *pointer)
+{
+	struct spares *spares = pointer;
+
+	g_array_unref(spares->entries);
+	g_ptr_array_unref(spares->cells);
+	g_free(spares);
+}
+
+static struct spares *spares_for(uint32_t columns)
+{
+	static GPrivate own = G_PRIVATE_INIT(free_spares);
+	struct spares *spares = g_private_get(&own);
+
+	if (!spares || spares->columns != columns) {
+		spares = g_new(struct spares, 1);
+		*spares = (struct spares){g_array_new(FALSE, FALSE, sizeof(struct weft_mix_entry)),
+					  g_ptr_array_new_with_free_func(g_free), columns};
+		g_private_replace(&own, spares);
+	}
+	return spares;
+}
+
+static struct weft_mix_cell *take_cells(uint32_t columns)
+{
+	GPtrArray *spare = spares_for(columns)->cells;
+	size_t size = (columns + 1) * sizeof(struct weft_mix_cell);
+
+	return memset(spare->len ? spare->pdata[--spare->len] : g_malloc(size), 0, size);
+}
+
+static void free_line(G_GNUC_UNUSED void *state, void *pointer, void *spare_cells)
 {
 	struct line *line = pointer;
 
-	g_free(line->cells);
-	g_clear_pointer(&line->pieces, g_array_unref);
+	if (line->cells)
+		g_ptr_array_add(spare_cells, line->cells);
+	else
+		g_array_unref(line->pieces);
 	g_free(line);
 }
 
 void weft_mix_init(struct weft_mix *mix, int64_t from, int64_t to, uint32_t columns,
 		   const uint32_t *state_of_region)
 {
+	uint64_t magnifier = UINT64_C(1) << (__builtin_clzll(to - from) - 1);
+	unsigned __int128 whole = (unsigned __int128)(WEFT_MIX_ONE * columns) << 64;
+
 	*mix = (struct weft_mix){.from = from,
 				 .to = to,
 				 .columns = columns,
-				 .per_ns = (double)WEFT_MIX_ONE * columns / (double)(to - from),
+				 .magnifier = magnifier,
+				 .factor = (whole - 1) / ((to - from) * magnifier) + 1,
 				 .state_of_region = state_of_region,
-				 .lines = g_hash_table_new_full(NULL, NULL, NULL, free_line)};
+				 .lines = g_hash_table_new(NULL, NULL)};
 }
 
 void weft_mix_clear(struct weft_mix *mix)
 {
+	GPtrArray *spare = spares_for(mix->columns)->cells;
+
+	g_hash_table_foreach(mix->lines, free_line, spare);
+	g_ptr_array_set_size(spare, MIN(spare->len, MOST_SPARE_LINES));
 	g_clear_pointer(&mix->lines, g_hash_table_unref);
 }
 
@@ -66,7 +115,7 @@ static struct line *line_of(struct weft_mix *mix, uint32_t state)
 	}
 	if (!line->cells && (line->pieces->len > mix->columns / COLUMNS_PER_PIECE ||
 			     g_hash_table_size(mix->lines) <= EAGER_LINES)) {
-		line->cells = g_new0(struct weft_mix_cell, mix->columns + 1);
+		line->cells = take_cells(mix->columns);
 		for (guint i = 0; i < line->pieces->len; i++)
 			put(line, g_array_index(line->pieces, struct piece, i));
 		g_clear_pointer(&line->pieces, g_array_unref);
@@ -172,13 +221,12 @@ static int by_state(const void *a, const void *b)
 	return WEFT_ORDER(((const struct line *)a)->state, ((const struct line *)b)->state);
 }
 
-GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals)
+const GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals)
 {
 	g_autoptr(GList) lines = g_list_sort(g_hash_table_get_values(mix->lines), by_state);
-	GArray *entries =
-		g_array_sized_new(FALSE, FALSE, sizeof(struct weft_mix_entry),
-				  MIN(g_hash_table_size(mix->lines), EAGER_LINES) * mix->columns);
+	GArray *entries = spares_for(mix->columns)->entries;
 
+	g_array_set_size(entries, 0);
 	for (const GList *item = lines; item; item = item->next) {
 		const struct line *line = item->data;
 		guint used = entries->len;
@@ -192,4 +240,16 @@ GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals)
 		g_array_set_size(entries, used + (guint)(end - first));
 	}
 	return entries;
+}
+
+void weft_mix_merge(struct weft_mix *mix, struct weft_mix *other)
+{
+	g_autofree int64_t *totals = g_new0(int64_t, mix->columns);
+	const GArray *entries = weft_mix_list(other, totals);
+
+	for (guint i = 0; i < entries->len; i++) {
+		struct weft_mix_entry entry = g_array_index(entries, struct weft_mix_entry, i);
+
+		put(line_of(mix, entry.state), (struct piece){entry.column, {entry.amount, 0}});
+	}
 }

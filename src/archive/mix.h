@@ -19,7 +19,7 @@ struct weft_mix_cell {
 struct weft_mix {
 	int64_t from, to;
 	uint32_t columns;
-	double per_ns;
+	uint64_t magnifier, factor; /* their product, over 2^64, is the amount of a nanosecond */
 	const uint32_t *state_of_region;
 	GHashTable *lines; /* by state */
 	/* A region's cells, one for each column and a spare; or NULL. */
@@ -40,9 +40,12 @@ void weft_mix_init(struct weft_mix *mix, int64_t from, int64_t to, uint32_t colu
 		   const uint32_t *state_of_region);
 void weft_mix_clear(struct weft_mix *mix);
 
-/* Returns the weft_mix_entries above 0, in order of state and column, in an array that the caller
- * frees. Adds them to `totals`, by column. */
-GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals);
+/* Returns the weft_mix_entries above 0, in order of state and column, and adds them to `totals` by
+ * column. The array is the calling thread's, and valid until that lists a mix again. */
+const GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals);
+
+/* Adds another mix of the same window and states. */
+void weft_mix_merge(struct weft_mix *mix, struct weft_mix *other);
 
 /* Gives a state `share` of what lies between two positions. */
 void weft_mix_add_state(struct weft_mix *mix, uint32_t state, int64_t left, int64_t right,
@@ -50,9 +53,10 @@ void weft_mix_add_state(struct weft_mix *mix, uint32_t state, int64_t left, int6
 void weft_mix_add_region(struct weft_mix *mix, uint32_t region, int64_t start, int64_t end,
 			 int64_t busy);
 
+/* For no more than the window's length. Exact wherever the result is whole. */
 static inline int64_t weft_mix_scale(const struct weft_mix *mix, int64_t ns)
 {
-	return (int64_t)((double)ns * mix->per_ns + 0.5);
+	return (int64_t)((unsigned __int128)((uint64_t)ns * mix->magnifier) * mix->factor >> 64);
 }
 
 /* Times outside the window are at its edges. */
@@ -93,8 +97,9 @@ WEFT_INLINE void weft_mix_add(void *context, struct weft_segment segment)
 		first->part += (int64_t)(right - left);
 		return;
 	}
+	/* In this order the compiler cannot pair them as vectors, which are slow to load again. */
 	first->part -= (int64_t)(left % WEFT_MIX_ONE);
-	first->step += WEFT_MIX_ONE;
 	last->part += (int64_t)(right % WEFT_MIX_ONE);
+	first->step += WEFT_MIX_ONE;
 	last->step -= WEFT_MIX_ONE;
 }

@@ -35,7 +35,7 @@ WEFT_INLINE bool walk_spans(struct reading *reading, struct weft_span_scan scan,
 	int64_t to = reading->to;
 	g_autofree struct weft_open_span *open =
 		kind == WEFT_WALK_INNERMOST
-			? g_new(struct weft_open_span, (size_t)scan.depth + count)
+			? g_new(struct weft_open_span, (size_t)scan.depth + MIN(count, scan.levels))
 			: NULL;
 	struct weft_walk walk = {
 		kind, reader->archive->places, reader->from, reader->to, open, 0, sink, context};
@@ -76,12 +76,12 @@ static bool read_spans(struct reading *reading, uint32_t block, GError **error)
 /* For a bin inside the window. It reaches into two columns at most, and whether it does is a coin
  * toss, so there is no branch. */
 static inline void share_bin(const struct weft_mix *mix, struct weft_mix_cell *cells, int64_t start,
-			     int64_t ns, int64_t width, double per_width)
+			     int64_t ns, int64_t width, int64_t per_width)
 {
 	uint64_t left = weft_mix_scale(mix, start - mix->from);
 	int64_t amount = weft_mix_scale(mix, ns);
 	int64_t beyond = (int64_t)(left % WEFT_MIX_ONE) + width - WEFT_MIX_ONE;
-	int64_t spilt = (int64_t)((double)(beyond & ~(beyond >> 63)) * per_width * (double)amount);
+	int64_t spilt = ((beyond & ~(beyond >> 63)) * per_width >> 31) * amount >> 31;
 
 	cells[left / WEFT_MIX_ONE].part += amount - spilt;
 	cells[left / WEFT_MIX_ONE + 1].part += spilt;
@@ -96,7 +96,7 @@ WEFT_INLINE void add_bins(const struct reading *reading, struct level level,
 	int64_t first = MAX(reading->from, level.start) >> level.shift;
 	int64_t last = (MIN(reading->to, level.end) - 1) >> level.shift;
 	int64_t width = weft_mix_scale(reading->mixes, size), bin = steps.seed;
-	double per_width = 1 / (double)MAX(width, 1);
+	int64_t per_width = (INT64_C(1) << 62) / MAX(width, 1);
 
 	for (uint32_t i = 0; i < count; i++) {
 		uint64_t depth = tiered ? weft_residual(depths, i) : 0;

@@ -34,15 +34,37 @@ void weft_raster_stack(struct weft_image *image, uint32_t top, uint32_t height, 
 	g_free(blends);
 }
 
+typedef int32_t channels_t __attribute__((vector_size(16)));
+typedef uint32_t sums_t __attribute__((vector_size(16)));
+typedef float reals_t __attribute__((vector_size(16)));
+
+/* A loop for each column would end at an unpredictable share. So one loop keeps running sums of all
+ * channels, in integers that wrap, and a column is the difference of two. */
 void weft_raster_blend(struct weft_image *image, uint32_t line, const struct weft_columns *columns,
 		       const struct weft_palette *palette)
 {
-	for (uint32_t x = 0; x < columns->count; x++) {
-		struct weft_blend blend = {0};
+	enum {
+		POINT = 22
+	};
+	const channels_t masks = {0xff0000, 0xff00, 0xff};
+	const reals_t units = {1 << (POINT - 16), 1 << (POINT - 8), 1 << POINT};
+	const struct weft_share *shares = columns->shares;
+	const struct weft_state *states = palette->states;
+	const uint32_t *first = columns->first;
+	uint32_t *pixels = &image->pixels[(size_t)line * image->width];
+	size_t count = columns->count, total = first[count];
+	g_autofree sums_t *sums = g_new(sums_t, total + 1);
+	sums_t sum = sums[0] = (sums_t){0};
 
-		for (uint32_t i = columns->first[x]; i < columns->first[x + 1]; i++)
-			weft_blend_add(&blend, palette->states[columns->shares[i].state].colour,
-				       columns->shares[i].share);
-		image->pixels[line * image->width + x] = weft_blend_colour(blend);
+	for (size_t i = 0; i < total; i++) {
+		channels_t colour = masks & (int32_t)states[shares[i].state].colour;
+		reals_t part = __builtin_convertvector(colour, reals_t) * units * shares[i].share;
+
+		sums[i + 1] = sum += (sums_t) __builtin_convertvector(part, channels_t);
+	}
+	for (size_t x = 0; x < count; x++) {
+		sums_t mean = (sums[first[x + 1]] - sums[first[x]] + (1 << POINT) / 2) >> POINT;
+
+		pixels[x] = mean[0] << 16 | mean[1] << 8 | mean[2];
 	}
 }

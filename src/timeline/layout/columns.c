@@ -1,6 +1,7 @@
 #include "timeline/layout/columns.h"
 
 #include "archive/cursor.h"
+#include "archive/parallel.h"
 #include "archive/pyramid.h"
 #include "archive/pyramid_reader.h"
 
@@ -11,10 +12,14 @@ G_STATIC_ASSERT((int)WEFT_MOST_TIERS <= (int)WEFT_PYRAMID_DEPTHS);
 /* Less of a column than this is what rounding leaves over, and not time. */
 #define ROUNDING (WEFT_MIX_ONE >> 24)
 
+enum {
+	LEAST_LANES_PER_CORE = 2
+};
+
 struct gathering {
 	const struct weft_view *view;
 	const struct weft_palette *palette;
-	uint32_t tiers;
+	uint32_t first, lanes, tiers;
 	struct weft_mix *mixes; /* these two have one item, or one for each tier */
 	struct weft_columns *columns;
 	struct weft_mix life; /* how many lanes were there */
@@ -23,16 +28,6 @@ struct gathering {
 static void init_mix(struct weft_mix *mix, const struct weft_view *view, const uint32_t *states)
 {
 	weft_mix_init(mix, view->from, view->to, view->columns, states);
-}
-
-/* Clears the mix, and returns its sums by column for the caller to free. */
-static int64_t *take_totals(struct weft_mix *mix)
-{
-	int64_t *totals = g_new0(int64_t, mix->columns);
-
-	g_array_unref(weft_mix_list(mix, totals));
-	weft_mix_clear(mix);
-	return totals;
 }
 
 /* Notes the spans that were open when a track stopped, and if there were any moves `end` there. */
@@ -119,8 +114,10 @@ static bool gather_gaps(struct gathering *gathering, const struct weft_lane *lan
 
 	bool ok = lane->track == WEFT_NONE || weft_pyramid_read(view->archive, lane->track, &own,
 								MIN(gathering->tiers, 1), error);
-	g_autofree int64_t *busy = take_totals(&own);
+	g_autofree int64_t *busy = g_new0(int64_t, view->columns);
 
+	weft_mix_list(&own, busy);
+	weft_mix_clear(&own);
 	for (guint i = 0; i < gaps->len; i++) {
 		const struct weft_gap *gap = &g_array_index(gaps, struct weft_gap, i);
 
@@ -158,12 +155,13 @@ static void share_out(const struct weft_palette *palette, struct weft_mix *mix,
 		uint32_t next;
 		float scale;
 	} *slots = g_malloc0_n(mix->columns, sizeof *slots);
-	g_autoptr(GArray) list = weft_mix_list(mix, busy);
+	const GArray *list = weft_mix_list(mix, busy);
 	const struct weft_mix_entry *entries = (const void *)list->data;
 	struct weft_share *shares = g_new(struct weft_share, list->len + 2 * mix->columns);
 	int64_t whole = WEFT_MIX_ONE * MAX(columns->lanes, 1), least = ROUNDING * columns->lanes;
 	uint32_t used = 0, count = list->len;
 
+	columns->first = g_new(uint32_t, mix->columns + 1);
 	for (uint32_t i = 0; i < count; i++)
 		slots[entries[i].column].next++;
 	for (uint32_t column = 0; column < mix->columns; column++) {
@@ -189,34 +187,97 @@ static void share_out(const struct weft_palette *palette, struct weft_mix *mix,
 	columns->shares = shares;
 }
 
+static void begin(struct gathering *gathering)
+{
+	const struct weft_view *view = gathering->view;
+
+	gathering->mixes = g_new(struct weft_mix, MAX(gathering->tiers, 1));
+	init_mix(&gathering->life, view, NULL);
+	for (uint32_t i = 0; i < MAX(gathering->tiers, 1); i++) {
+		init_mix(&gathering->mixes[i], view, gathering->palette->of_region);
+		gathering->columns[i] = (struct weft_columns){.count = view->columns,
+							      .lanes = gathering->lanes,
+							      .unfinished = WEFT_NONE,
+							      .unfinished_from = INFINITY};
+	}
+}
+
+static void clear(struct gathering *gathering)
+{
+	for (uint32_t i = 0; i < MAX(gathering->tiers, 1); i++)
+		weft_mix_clear(&gathering->mixes[i]);
+	weft_mix_clear(&gathering->life);
+	g_free(gathering->mixes);
+}
+
+static bool gather_lanes(void *gatherings, uint32_t index, GError **error)
+{
+	struct gathering *gathering = (struct gathering *)gatherings + index;
+	const struct weft_lane *lanes = &gathering->view->lanes->items[gathering->first];
+
+	for (uint32_t i = 0; i < gathering->lanes; i++)
+		if (!gather_lane(gathering, &lanes[i], error))
+			return false;
+	return true;
+}
+
+static bool gather_in_parts(struct gathering *whole, uint32_t count, GError **error)
+{
+	g_autofree struct gathering *parts = g_new(struct gathering, count);
+	g_autofree struct weft_columns *columns = g_new(struct weft_columns, count);
+
+	for (uint32_t i = 0, done = 0; i < count; done += parts[i++].lanes) {
+		parts[i] = (struct gathering){.view = whole->view,
+					      .palette = whole->palette,
+					      .first = whole->first + done,
+					      .lanes = (whole->lanes - done) / (count - i),
+					      .columns = &columns[i]};
+		begin(&parts[i]);
+	}
+
+	bool ok = weft_parallel_for(count, gather_lanes, parts, error);
+
+	for (uint32_t i = 0; i < count; i++) {
+		weft_mix_merge(whole->mixes, parts[i].mixes);
+		weft_mix_merge(&whole->life, &parts[i].life);
+		if (columns[i].unfinished_from < whole->columns->unfinished_from) {
+			whole->columns->unfinished = columns[i].unfinished;
+			whole->columns->unfinished_from = columns[i].unfinished_from;
+		}
+		clear(&parts[i]);
+	}
+	return ok;
+}
+
+/* Callers read rows side by side, so a row gets the share of the cores that it has of the lanes. */
+static uint32_t count_parts(const struct gathering *gathering)
+{
+	uint64_t most = gathering->lanes / LEAST_LANES_PER_CORE;
+
+	if (most < 2 || gathering->tiers)
+		return 1;
+	return MIN(most,
+		   (uint64_t)weft_core_count() * gathering->lanes / gathering->view->lanes->count);
+}
+
 static bool read_row(const struct weft_view *view, const struct weft_palette *palette,
 		     const struct weft_row *row, uint32_t tiers, struct weft_columns *columns,
 		     GError **error)
 {
-	uint32_t count = MAX(tiers, 1);
-	g_autofree struct weft_mix *mixes = g_new(struct weft_mix, count);
-	struct gathering gathering = {view, palette, tiers, mixes, columns, {0}};
-	bool ok = true;
+	struct gathering gathering = {view,  palette, row->first, row->lanes,
+				      tiers, NULL,    columns,    {0}};
+	uint32_t parts = count_parts(&gathering);
+	g_autofree int64_t *alive = g_new0(int64_t, view->columns);
 
-	init_mix(&gathering.life, view, NULL);
-	for (uint32_t i = 0; i < count; i++) {
-		init_mix(&mixes[i], view, palette->of_region);
-		columns[i] = (struct weft_columns){.first = g_new(uint32_t, view->columns + 1),
-						   .count = view->columns,
-						   .lanes = row->lanes,
-						   .unfinished = WEFT_NONE,
-						   .unfinished_from = INFINITY};
-	}
-	for (uint32_t i = 0; ok && i < row->lanes; i++)
-		ok = gather_lane(&gathering, &view->lanes->items[row->first + i], error);
+	begin(&gathering);
 
-	g_autofree int64_t *alive = take_totals(&gathering.life);
+	bool ok = parts > 1 ? gather_in_parts(&gathering, parts, error)
+			    : gather_lanes(&gathering, 0, error);
 
-	for (uint32_t i = 0; i < count; i++) {
-		if (ok)
-			share_out(palette, &mixes[i], i == 0 ? alive : NULL, &columns[i]);
-		weft_mix_clear(&mixes[i]);
-	}
+	weft_mix_list(&gathering.life, alive);
+	for (uint32_t i = 0; ok && i < MAX(tiers, 1); i++)
+		share_out(palette, &gathering.mixes[i], i == 0 ? alive : NULL, &columns[i]);
+	clear(&gathering);
 	return ok;
 }
 

@@ -303,7 +303,7 @@ static mix_t *read_mixes(const struct truth *truth, int64_t from, int64_t width,
 		weft_mix_init(&mixes[i], from, from + COLUMNS * width, COLUMNS, states);
 	assert_true(weft_pyramid_read(truth->fixture.archive, 0, mixes, tiers, NULL));
 	for (uint32_t i = 0; i < MAX(tiers, 1); i++) {
-		g_autoptr(GArray) list = weft_mix_list(&mixes[i], totals);
+		const GArray *list = weft_mix_list(&mixes[i], totals);
 		const struct weft_mix_entry *entry = (const void *)list->data;
 
 		for (guint left = list->len; left > 0; left--, entry++)

@@ -1,5 +1,5 @@
 #include "sketch.h"
-#include "timeline/layout/cells.h"
+#include "timeline/figure/raster.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -216,6 +216,27 @@ static void add_crowded_lane(struct sketch *sketch, uint32_t rank, int (*expecte
 	weft_track_writer_close(&track, stop);
 }
 
+static void expect_mean_colours(const struct row *row, int (*expected)[CROWD_NAMES])
+{
+	g_autofree struct weft_image *image = weft_image_new(CROWD_COLUMNS, 2);
+
+	weft_raster_blend(image, 1, &row->columns, row->palette);
+	for (uint32_t x = 0; x < CROWD_COLUMNS; x++) {
+		for (int shift = 0; shift < 24; shift += 8) {
+			double sum = 0;
+
+			for (uint32_t i = 0; i < row->palette->first_gap; i++) {
+				const struct weft_state *state = &row->palette->states[i];
+
+				sum += expected[x][strtol(state->name, NULL, 10)] *
+				       (state->colour >> shift & 0xff);
+			}
+			assert_float_equal(image->pixels[CROWD_COLUMNS + x] >> shift & 0xff,
+					   (sum / CROWD_LANES / CROWD_WIDTH), 0.501);
+		}
+	}
+}
+
 static void merged_lanes_of_many_states_have_the_true_shares(void **state G_GNUC_UNUSED)
 {
 	static int expected[CROWD_COLUMNS][CROWD_NAMES];
@@ -241,6 +262,7 @@ static void merged_lanes_of_many_states_have_the_true_shares(void **state G_GNUC
 		}
 		assert_int_equal(total, CROWD_LANES * CROWD_WIDTH);
 	}
+	expect_mean_colours(&row, expected);
 	clear(&row);
 }
 
