@@ -14,7 +14,6 @@ enum {
 	WEFT_LEVELS = 60,
 	WEFT_TOP_BINS = 256,
 	WEFT_PYRAMID_DEPTHS = 128,
-	WEFT_LEAST_SPANS_PER_TIER_BIN = 64, /* flames are tall, so few are in sight at once */
 };
 
 /* Until a track first nests, its innermost spans are also its only tier. So the blocks before that
@@ -34,12 +33,12 @@ struct weft_pyramid {
 static inline struct weft_pyramid weft_pyramid_of(uint32_t track, enum weft_pyramid_kind kind,
 						  uint32_t spans_per_bin)
 {
-	uint32_t owner = track * 128 + (kind == WEFT_PYRAMID_FLAT ? 0 : 64);
+	/* A nested bin has more regions to store, and flames are so tall that few are in sight. */
+	static const uint32_t least[] = {[WEFT_PYRAMID_NESTED] = 32, [WEFT_PYRAMID_TIERS] = 128};
 
-	if (kind != WEFT_PYRAMID_TIERS)
-		return (struct weft_pyramid){WEFT_SUMMARIES, owner, spans_per_bin};
-	return (struct weft_pyramid){WEFT_TIERS, owner,
-				     MAX(spans_per_bin, WEFT_LEAST_SPANS_PER_TIER_BIN)};
+	return (struct weft_pyramid){kind == WEFT_PYRAMID_TIERS ? WEFT_TIERS : WEFT_SUMMARIES,
+				     track * 128 + (kind == WEFT_PYRAMID_FLAT ? 0 : 64),
+				     MAX(spans_per_bin, least[kind])};
 }
 
 /* Where a track has both flat and nested blocks, this owner of WEFT_TIERS has one row, whose `bin`

@@ -32,7 +32,8 @@ bool weft_columns_read_tiers(const struct weft_view *view, const struct weft_pal
 			     GError **error);
 
 /* How many stored rows either would decode, which is what its time follows. Reads only the
- * directory, so that a caller in a hurry can look for a number of columns that it can afford. */
+ * directory, so that a caller in a hurry can look for a number of columns that it can afford.
+ * Blocks are decoded whole, so fewer columns do not always cost less. */
 int64_t weft_columns_cost(const struct weft_view *view, const struct weft_row *row);
 
 void weft_columns_clear(struct weft_columns *columns);

@@ -231,7 +231,7 @@ static void expect_mean_colours(const struct row *row, int (*expected)[CROWD_NAM
 				sum += expected[x][strtol(state->name, NULL, 10)] *
 				       (state->colour >> shift & 0xff);
 			}
-			assert_float_equal(image->pixels[CROWD_COLUMNS + x] >> shift & 0xff,
+			assert_float_equal((image->pixels[CROWD_COLUMNS + x] >> shift & 0xff),
 					   (sum / CROWD_LANES / CROWD_WIDTH), 0.501);
 		}
 	}
