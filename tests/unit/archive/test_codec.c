@@ -82,6 +82,11 @@ static void columns_cover_each_row_once(void **state)
 		for (uint32_t i = 0; i < schema->column_count; i++)
 			for (unsigned byte = 0; byte < schema->columns[i].width; byte++)
 				uses[schema->columns[i].offset + byte]++;
+		for (unsigned byte = 0; byte < schema->row_size; byte++)
+			assert_in_range(uses[byte], 0, 1);
+		/* Digests share a row, of which each table stores only the fields that it uses. */
+		if (table >= WEFT_TIME_DIGESTS && table <= WEFT_MESSAGE_DIGESTS)
+			continue;
 		while (uses[covered] == 1)
 			covered++;
 		/* Only padding at the end may be left out. */
