@@ -84,6 +84,11 @@ class Trace:
     output: str = ""
     errors: str = ""
 
+    def shares(self):
+        """As `weft profile` prints them, by name."""
+        lines = weft("profile", self.path).stdout.splitlines()[1:]
+        return {line.split("  ")[0]: line.split()[-3] for line in lines}
+
     def info(self):
         return json.loads(weft("info", "--json", self.path).stdout)
 

@@ -154,13 +154,24 @@ def test_which_of_two_equal_spans_is_the_outer():
         assert spans(events)[2:] == [("outer", 10000, 15000, 0), ("inner", 10000, 15000, 1)]
 
 
-def test_overlapping_spans_go_to_further_tracks():
+def test_overlapping_spans_go_to_further_lanes():
     events = [span("a", 0, 10), span("b", 5, 10), span("in b", 6, 1), span("c", 8, 10),
               event("B", "d", 20), event("B", "e", 21), event("E", "d", 22), event("E", "e", 23)]
     assert sorted((row[0], row[3], row[4]) for row in spans(events, "track")) == [
-        ("a", 0, "main"), ("b", 0, "overlap 1"), ("c", 0, "overlap 2"),
-        ("d", 0, "main"), ("e", 0, "overlap 1"), ("in b", 1, "overlap 1")]
-    assert info()["warnings"] == ["spans put on further tracks, since they do not nest: 3"]
+        ("a", 0, None), ("b", 0, "overlap 1"), ("c", 0, "overlap 2"),
+        ("d", 0, None), ("e", 0, "overlap 1"), ("in b", 1, "overlap 1")]
+    assert info()["warnings"] == ["spans put on further lanes, since they do not nest: 3"]
+
+
+def test_spans_that_run_side_by_side_have_lifetimes_of_their_own():
+    events = [describe("process_name", name="rank 3"), span("idle", 0, 10),
+              span("work", 0, 10, tid=2), span("work", 5, 10, tid=2),
+              *(event(ph, "wait", ts, id=n) for n in (1, 2) for ph, ts in (("b", 5), ("e", 15)))]
+    assert sorted(row[4:] for row in spans(events, "location rank thread")) == [
+        ("rank 3", 3, 0), ("rank 3 / async 1", 3, None), ("rank 3 / async 2", 3, None),
+        ("rank 3 / tid 2 / overlap 1", 3, 1), ("rank 3 thread 1", 3, 1)]
+    # Of 10 and 15 us on the threads, and 10 us on each lane.
+    assert Trace("t.json").shares() == {"work": "36.4%", "wait": "36.4%", "idle": "18.2%"}
 
 
 def test_spans_without_an_end_stay_in_the_span_around_them():
@@ -290,7 +301,7 @@ def test_names_order_and_ranks():
 
 def test_all_that_is_skipped_is_counted():
     save({"traceEvents": [
-        span("kept", 0, 1, sf=3, args={str(n): n for n in range(1030)}), {"name": "x"},
+        span("kept", 0, 1, sf=3, args=[1]), {"name": "x"},
         event("?"), event("XX"), {"ph": "i"}, event("s"), event("b"), span("a", 0, -2),
         event("E", ts=2), event("N"), event("O"), event("D"), event("v"), event("("), event("c"),
         describe("num_cpus", number=8), describe("thread_name", tid=5, name="idle")],
@@ -300,7 +311,7 @@ def test_all_that_is_skipped_is_counted():
         "events without a phase: 1", "events of an unknown phase: 2", "events without a time: 1",
         "async and flow events without an id: 2", "events of negative duration: 1",
         "ends and steps of spans that never began: 1",
-        "arguments that are malformed or beyond the limits: 6", "object events: 3",
+        "malformed arguments: 1", "object events: 3",
         "memory dumps: 1", "context and id-linking events: 1", "clock synchronisation events: 1",
         "metadata events other than names and sort orders: 1", "stack traces of events: 1",
         "stack samples: 1", "embedded system or power traces: 1",
@@ -333,13 +344,33 @@ def test_other_json_is_refused(content):
 def test_limits():
     assert "longer than 64 MiB" in refusal('[{"name":"' + "a" * (80 << 20))
     assert "nested more than 262144" in refusal("[" + '{"ph":"B","ts":1},' * (2**18 + 1))
-    assert "more than 131072 tracks" in refusal(
+    assert "more than 131072 lanes" in refusal(
         "[" + "".join(f'{{"ph":"X","ts":{n},"dur":1e6}},' for n in range(2**17 + 2)))
 
 
-def test_texts_of_arguments_have_a_budget():
-    save([event("i", "a", n, args={"n": n, "text": chr(65 + n) * (10 << 20)}) for n in range(6)])
-    assert info()["warnings"] == ["skipped arguments that are malformed or beyond the limits: 2"]
+def test_no_text_of_an_argument_is_dropped():
+    texts = [letter * (9 << 20) for letter in "abcde"]
+    save([event("i", "a", n, args={"text": text}) for n, text in enumerate(texts)])
+    assert dump("events", "attributes") == [({"text": text},) for text in texts]
+
+
+def test_an_event_may_have_any_number_of_arguments():
+    first, last = ({f"k{n}": f"{word} {n}" for n in range(start, start + 3000)}
+                   for word, start in (("first", 0), ("last", 2000)))
+    events = [event("B", "a", 0, args=first), event("s", "m", 1, id=1, args=first),
+              event("f", "m", 2, id=1, bp="e"), event("E", "a", 3, args=last)]
+    assert spans(events, "attributes") == [("a", 0, 3000, 0, {**first, **last})]
+    assert info()["warnings"] == []
+    assert [item["args"]["link"] for item in written("t.json")["traceEvents"]
+            if item["ph"] == "s"] == [first]
+
+
+def test_flows_that_could_not_wait_for_their_span_are_counted():
+    count = 200000
+    save("[" + '{"ph":"f","ts":1,"id":1},' * count + '{"ph":"X","ts":2,"dur":1}]')
+    warning, = info()["warnings"]
+    assert warning.startswith("ends of flows not bound to the next span")
+    assert 0 < int(warning.split()[-1]) < count
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -155,6 +155,22 @@ def test_states_that_cross_keep_their_times():
     weft("check", "log")
 
 
+@pytest.mark.parametrize("names, location, shares", [
+    (("a", "b"), "rank 0", {"a": "66.7%", "b": "66.7%"}),
+    (("a", "a"), "rank 0 / thread 0 / a", {"a": "80.0%"}),
+    (("MPI_Send", "MPI_Recv"), "rank 0 / thread 0 / MPI_Send",
+     {"MPI_Send": "40.0%", "MPI_Recv": "40.0%"})])
+def test_states_that_cross_take_no_more_time_than_there_is(names, location, shares):
+    log = Log()
+    for start, name in zip((600, 602), names):
+        log.state(start, name)
+    for second, event in enumerate((600, 602, 601, 603), 1):
+        log.event(event, time=second)
+    found = log.save()
+    assert (10 ** 9, location, 0, 0) in rows("spans", "start_ns location rank thread")
+    assert found.shares() == shares
+
+
 def test_a_start_without_an_end_is_an_event_and_crosses_nothing():
     log = Log()
     for start, name in (600, "outer"), (602, "lone"), (604, "inner"):
@@ -372,20 +388,14 @@ def test_round_trip(seed):
     assert times == sorted(times)
 
 
-def test_texts_beyond_the_budget_are_kept_as_numbers():
-    count, fitting = 92000, 8 * 2 ** 20 // (28 + 64) + 1
+def test_any_number_of_different_texts_stay_texts():
+    count = 100000
     log = Log(block=64 * count + 512)
     log.solo(5000, "note", "n=%h say=%s")
     log.blocks[0] += b"".join(struct.pack(">d6ihh28s", 1, 0, 0, 0, 6, 5000, 0, 7, 28, b"%028d" % i)
                               for i in range(count))
-    trace = log.save()
-    assert trace.info()["warnings"] == [
-        f"texts beyond 8 MiB of different ones, kept as numbers: {count - fitting}"]
-    lines = weft("dump", "events", "--csv", "log").stdout.splitlines()
-    words = struct.unpack(">4Q", (b"%028d" % (count - 1)).ljust(32, b"\0"))
-    assert f"say={fitting - 1:028}" in lines[fitting]
-    assert all(field in lines[-1] for field in
-               ["n=7", *(f"say {place}={word}" for place, word in enumerate(words, 1))])
+    assert log.save().info()["warnings"] == []
+    assert rows("events", "attributes") == [({"n": 7, "say": f"{i:028}"},) for i in range(count)]
 
 
 def test_mpe_pairs_the_ends_of_recursive_states_as_we_do():

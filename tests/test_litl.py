@@ -109,9 +109,10 @@ def test_every_layout(layout):
     assert "7 \t7 \t  Packed   3 \t 9\t 1 2 3 4 5 6 7 8 9\n" in printed("copy.litl")
 
 
-def test_bytes_stay_whole_beyond_the_budget_for_texts():
+def test_raw_events_stay_whole_and_their_texts_stay_texts():
     texts = [b"%060000d\0" % i for i in range(150)] + [b"", b"no end", b"a\0b\0", b"\xff\0"]
     save(HOST.file(b"".join(HOST.raw(1, 1, text) for text in texts) + HOST.link()))
+    assert events("trace")[149][4] == f"text={149:060000}"
     weft("convert", "trace", "copy.litl")
     copy = Path("copy.litl").read_bytes()
     assert all(HOST.raw(1, 1, text) in copy for text in texts)

@@ -457,3 +457,9 @@ def test_real_files_equal_what_pj_dump_finds(path):
     assert all(abs(mine[2] - other[2]) <= 2e-7 * largest[mine[0]] + 1e-12
                for mine, other in zip(ours, theirs))
     weft("check", "t.weft", status=any(start > end for start, end, _ in links))
+
+
+def test_state_types_of_one_name_stay_apart():
+    path = paje_file("stype T P State\nset 0 S a w\nset 0 T a w\ndestroy 4 P a\n")
+    assert sorted(rows(path, "spans", "track name")) == [("State", "w"), ("State (T)", "w")]
+    assert weft("profile", path).stdout.count("100.0%") == 2

@@ -165,3 +165,11 @@ def test_a_real_trace():
     assert (real.info()["messages"], real.info()["warnings"]) == (33, [])
     assert len(real.dump("collectives")) == path.read_text().count("\n4:") == \
         sum(real.calls()[name] for name in ["MPI_Reduce", "MPI_Bcast", "MPI_Allreduce"])
+
+
+def test_types_of_one_name_stay_apart():
+    pcf = ("EVENT_TYPE\n0 1 Phase\n0 2 Phase\nVALUES\n1 busy\n\n"
+           "EVENT_TYPE\n0 3 Load\n0 4 Load\n")
+    opened = trace(HEADER + "2:1:1:1:1:0:1:1:2:1:3:5:4:6\n2:1:1:1:1:100:1:0:2:0\n", pcf, None)
+    assert opened.shares() == {"Phase: busy": "100.0%", "Phase (2): busy": "100.0%"}
+    assert columns(opened, "counters", "name value") == ["Load (4) 6", "Load 5"]

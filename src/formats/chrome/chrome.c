@@ -12,9 +12,9 @@ static const char *const note_texts[WEFT_CHROME_NOTES] = {
 	[WEFT_CHROME_NEGATIVE] = "skipped events of negative duration",
 	[WEFT_CHROME_LONE_END] = "skipped ends and steps of spans that never began",
 	[WEFT_CHROME_NEVER_ENDED] = "spans that never ended",
-	[WEFT_CHROME_OVERLAPPING] = "spans put on further tracks, since they do not nest",
+	[WEFT_CHROME_OVERLAPPING] = "spans put on further lanes, since they do not nest",
 	[WEFT_CHROME_NO_NUMBER] = "skipped counter values that are not numbers",
-	[WEFT_CHROME_LOST_ARGUMENT] = "skipped arguments that are malformed or beyond the limits",
+	[WEFT_CHROME_LOST_ARGUMENT] = "skipped malformed arguments",
 	[WEFT_CHROME_OBJECT] = "skipped object events",
 	[WEFT_CHROME_MEMORY_DUMP] = "skipped memory dumps",
 	[WEFT_CHROME_CONTEXT] = "skipped context and id-linking events",
@@ -25,6 +25,8 @@ static const char *const note_texts[WEFT_CHROME_NOTES] = {
 	[WEFT_CHROME_EMBEDDED] = "skipped embedded system or power traces",
 	[WEFT_CHROME_SILENT] = "skipped processes and threads that have a name but no events",
 	[WEFT_CHROME_BACKWARDS] = "flows that end before they start",
+	[WEFT_CHROME_NO_ROOM_TO_WAIT] =
+		"ends of flows not bound to the next span, since too many waited for one",
 	[WEFT_CHROME_UNBOUND] =
 		"calls of messages and collectives lost, since spans were removed or added",
 };
@@ -92,6 +94,7 @@ static bool read_trace(struct weft_import *import, GError **error)
 	done = close_after(done, reader.collectives, error);
 	if (done)
 		warn(&reader, ending);
+	g_free(reader.attributes);
 	weft_chrome_names_clear(&reader.names);
 	weft_chrome_actors_clear(&reader.actors);
 	return done;

@@ -5,7 +5,6 @@
 #include "text/encode.h"
 
 enum {
-	WEFT_CHROME_MOST_ARGUMENTS = 1024,
 	WEFT_CHROME_LONGEST_VALUE = 64 << 20,
 	WEFT_CHROME_SLACK = 32,
 };
@@ -61,7 +60,7 @@ struct weft_chrome_event {
 	uint64_t offset;       /* in the file */
 	uint32_t named_fields; /* a bit for each */
 	struct weft_chrome_value fields[WEFT_CHROME_FIELDS];
-	uint32_t argument_count, excess_arguments;
+	uint32_t argument_count;
 	struct weft_chrome_argument arguments[];
 };
 

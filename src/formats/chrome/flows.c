@@ -12,8 +12,7 @@ struct held {
 	bool is_set;
 	bool is_spent; /* it has been an end of a message, and needs no other */
 	struct weft_chrome_point point;
-	size_t count;
-	struct weft_chrome_attribute attributes[WEFT_CHROME_MOST_ARGUMENTS];
+	GString attributes;
 };
 
 struct traffic {
@@ -23,7 +22,6 @@ struct traffic {
 	bool is_own;
 	struct held from;
 	struct held early; /* an end before any start */
-	struct weft_chrome_attribute joined[2 * WEFT_CHROME_MOST_ARGUMENTS];
 	struct weft_message_writer messages;
 	struct weft_stream unmatched[2], attributes; /* sends, receives */
 	uint32_t links;
@@ -96,19 +94,26 @@ static void deliver(struct traffic *traffic, const struct weft_chrome_point *sen
 
 static struct weft_chrome_attributes attributes_of(const struct held *held)
 {
-	return (struct weft_chrome_attributes){held->attributes, held->count};
+	return (struct weft_chrome_attributes){(const void *)held->attributes.str,
+					       held->attributes.len /
+						       sizeof(struct weft_chrome_attribute)};
+}
+
+static void add_attributes(struct held *held, struct weft_chrome_attributes more)
+{
+	if (more.count > 0)
+		weft_encode_bytes(&held->attributes, more.items, more.count * sizeof *more.items);
 }
 
 static void arrive(struct traffic *traffic, const struct weft_chrome_point *end,
 		   struct weft_chrome_attributes more)
 {
 	struct held *from = &traffic->from;
-	size_t size = sizeof *more.items;
+	size_t own = from->attributes.len;
 
-	memcpy(mempcpy(traffic->joined, from->attributes, from->count * size), more.items,
-	       more.count * size);
-	deliver(traffic, &from->point, end,
-		(struct weft_chrome_attributes){traffic->joined, from->count + more.count});
+	add_attributes(from, more);
+	deliver(traffic, &from->point, end, attributes_of(from));
+	from->attributes.len = own;
 	from->is_spent = true;
 }
 
@@ -133,8 +138,8 @@ static void hold(struct held *held, const struct weft_chrome_point *point,
 	held->is_set = true;
 	held->is_spent = point->direction & WEFT_CHROME_IN;
 	held->point = *point;
-	held->count = attributes.count;
-	memcpy(held->attributes, attributes.items, attributes.count * sizeof *attributes.items);
+	held->attributes.len = 0;
+	add_attributes(held, attributes);
 }
 
 static void take(struct traffic *traffic, const struct weft_sorted *record)
@@ -199,6 +204,8 @@ bool weft_chrome_write_traffic(struct weft_chrome_reader *reader, GError **error
 	traffic->unmatched[1] = weft_stream_open(output, WEFT_UNMATCHED_RECEIVES, 0);
 	traffic->attributes = weft_stream_open(output, WEFT_LINK_ATTRIBUTES, 0);
 	pair_points(traffic);
+	g_free(traffic->from.attributes.str);
+	g_free(traffic->early.attributes.str);
 	for (const struct weft_sorted *record; (record = weft_sorter_next(traffic->by_time));)
 		write_message(traffic, (enum weft_table)record->key.second,
 			      *(const struct weft_message *)record->bytes,

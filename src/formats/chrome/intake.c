@@ -284,7 +284,11 @@ bool weft_chrome_take_event(void *context, const struct weft_chrome_event *event
 	taken.thread = weft_chrome_thread(&reader->actors, event);
 	taken.exact = taken.thread->home ? weft_chrome_field(event, WEFT_CHROME_WEFT) : "";
 	reader->notes[WEFT_CHROME_STACK_TRACE] += weft_chrome_has(event, WEFT_CHROME_STACK);
-	reader->notes[WEFT_CHROME_LOST_ARGUMENT] +=
-		event->excess_arguments + weft_chrome_has(event, WEFT_CHROME_ARGS);
+	reader->notes[WEFT_CHROME_LOST_ARGUMENT] += weft_chrome_has(event, WEFT_CHROME_ARGS);
+	if (G_UNLIKELY(event->argument_count >= reader->attribute_room)) {
+		reader->attribute_room = 2 * (size_t)event->argument_count + 1;
+		reader->attributes = g_renew(struct weft_chrome_attribute, reader->attributes,
+					     reader->attribute_room);
+	}
 	return take_timed(reader, &taken, error);
 }

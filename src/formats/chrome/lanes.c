@@ -1,6 +1,7 @@
 #include "formats/chrome/lanes.h"
 
 #include "archive/heap.h"
+#include "formats/kit/lane.h"
 
 struct level {
 	int64_t end;
@@ -8,8 +9,8 @@ struct level {
 };
 
 struct weft_chrome_lane {
-	uint64_t group; /* first, as the key of its table */
-	uint32_t number;
+	uint64_t group;  /* first, as the key of its table */
+	uint32_t number; /* from 1 among the further ones */
 	struct weft_track_writer track;
 	struct weft_stream attributes;
 	struct level *levels; /* of the track's open spans */
@@ -17,21 +18,25 @@ struct weft_chrome_lane {
 	int64_t folded_end; /* folded calls can have no span within them */
 };
 
-static struct weft_chrome_lane *open_lane(const struct weft_chrome_lanes *lanes, uint32_t track,
-					  const char *name)
+static struct weft_chrome_lane *new_lane(struct weft_track_writer track)
 {
 	struct weft_chrome_lane *lane = g_new0(struct weft_chrome_lane, 1);
 
-	if (track == WEFT_NONE)
-		track = weft_builder_add(
-			lanes->builder, WEFT_TRACKS,
-			&(struct weft_track){.location = lanes->actor->location,
-					     .name = weft_builder_text(lanes->builder, name)});
 	lane->folded_end = INT64_MIN;
-	lane->track = weft_track_writer_open(lanes->builder, track);
-	lane->attributes =
-		weft_stream_open(weft_builder_output(lanes->builder), WEFT_SPAN_ATTRIBUTES, track);
+	lane->track = track;
+	lane->attributes = weft_stream_open(weft_builder_output(track.builder),
+					    WEFT_SPAN_ATTRIBUTES, track.index);
 	return lane;
+}
+
+static struct weft_chrome_lane *open_first(const struct weft_chrome_lanes *lanes)
+{
+	uint32_t track = lanes->actor->track;
+
+	if (track == WEFT_NONE)
+		track = weft_builder_add(lanes->builder, WEFT_TRACKS,
+					 &(struct weft_track){.location = lanes->actor->location});
+	return new_lane(weft_track_writer_open(lanes->builder, track));
 }
 
 /* Leaves the spans that end by `time`, but keeps `depth` of those that end just then. */
@@ -51,7 +56,10 @@ static void close_lane(void *item)
 	struct weft_chrome_lane *lane = item;
 
 	leave_until(lane, INT64_MAX, 0);
-	weft_track_writer_close(&lane->track, 0);
+	if (lane->number > 0)
+		weft_lane_close(&lane->track, 0);
+	else
+		weft_track_writer_close(&lane->track, 0);
 	weft_stream_close(&lane->attributes);
 	g_free(lane->levels);
 	g_free(lane);
@@ -122,11 +130,13 @@ static struct weft_chrome_lane *occupy(struct weft_chrome_lanes *lanes, int64_t 
 	if (lane) {
 		weft_heap_pop(lanes->idle);
 	} else {
-		g_autofree char *name = g_strdup_printf(
-			"%s %u", span->is_async ? "async" : "overlap", lanes->further->len + 1);
+		uint32_t number = lanes->further->len + 1;
+		g_autofree char *name =
+			g_strdup_printf("%s %u", span->is_async ? "async" : "overlap", number);
 
-		lane = open_lane(lanes, WEFT_NONE, name);
-		lane->number = lanes->further->len;
+		lane = new_lane(
+			weft_lane_open(lanes->builder, lanes->actor->location, name, start));
+		lane->number = number;
 		g_ptr_array_add(lanes->further, lane);
 	}
 	lane->group = span->is_async ? span->group : 0;
@@ -144,7 +154,7 @@ struct weft_chrome_laid weft_chrome_lanes_add(struct weft_chrome_lanes *lanes, i
 
 	if (!span->is_async) {
 		if (G_UNLIKELY(!lanes->first))
-			lanes->first = open_lane(lanes, lanes->actor->track, NULL);
+			lanes->first = open_first(lanes);
 		lane = admits(lanes->first, start, span) ? lanes->first : NULL;
 	}
 	if (lanes->further) {
@@ -157,7 +167,7 @@ struct weft_chrome_laid weft_chrome_lanes_add(struct weft_chrome_lanes *lanes, i
 			lane = kin;
 	}
 	if (!lane)
-		lane = occupy(lanes, start, span, &laid.needed_track);
+		lane = occupy(lanes, start, span, &laid.needed_lane);
 	laid.depth = lane->track.depth;
 	laid.number = enter(lane, start, span);
 	weft_chrome_attach(&lane->attributes, laid.number, attributes);
@@ -183,8 +193,6 @@ void weft_chrome_lanes_close(struct weft_chrome_lanes *lanes)
 		const struct weft_stream *spans = &lanes->first->track.spans;
 
 		lanes->actor->spans = spans->number + spans->used;
-		if (lanes->further && !lanes->actor->home)
-			lanes->first->track.track.name = weft_builder_text(lanes->builder, "main");
 		close_lane(lanes->first);
 	}
 	if (lanes->further) {

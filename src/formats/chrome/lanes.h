@@ -1,4 +1,4 @@
-/* Lays one actor's spans, which come in order of their starts, on as many tracks as it takes for
+/* Lays one actor's spans, which come in order of their starts, on as many lanes as it takes for
  * them to nest. */
 #pragma once
 
@@ -12,7 +12,8 @@ struct weft_chrome_lanes {
 	struct weft_builder *builder;
 	struct weft_chrome_actor *actor;
 	struct weft_chrome_lane *first; /* a thread's own; NULL until needed */
-	/* The further ones, for async spans and those that overlap. All NULL until needed. */
+	/* The further ones, for async spans and those that overlap, each a location of its own.
+	 * All NULL until needed. */
 	GPtrArray *further;
 	GHashTable *by_group; /* those that are busy */
 	GArray *busy, *idle;  /* heaps, by end and by number */
@@ -21,7 +22,7 @@ struct weft_chrome_lanes {
 struct weft_chrome_laid {
 	int64_t number; /* on the first track, or WEFT_NO_SPAN */
 	uint32_t depth;
-	bool needed_track;
+	bool needed_lane;
 };
 
 struct weft_chrome_laid weft_chrome_lanes_add(struct weft_chrome_lanes *lanes, int64_t start,

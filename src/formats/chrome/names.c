@@ -1,13 +1,7 @@
 #include "formats/chrome/names.h"
 
 #include "formats/chrome/numbers.h"
-
-/* Arguments may be different in every event, so what is kept of their text has a limit. */
-enum {
-	TEXT_BUDGET = 128 << 20,
-	COPIES_OF_TEXT = 3,
-	COST_OF_ENTRY = 192,
-};
+#include "formats/kit/mpi_names.h"
 
 /* The keys of one name. Where the file defines it, there is only the one of `type`. */
 struct keys {
@@ -109,7 +103,6 @@ static uint32_t region_of(struct weft_chrome_names *names, const struct weft_chr
 {
 	const char *name = weft_chrome_text(event, parts[0]);
 	uint32_t defined = look_up(names->regions, weft_chrome_join(names->key, event, parts, 2));
-	bool is_mpi = g_str_has_prefix(name + (*name == 'P'), "MPI_");
 
 	if (defined != WEFT_NONE)
 		return defined;
@@ -118,7 +111,8 @@ static uint32_t region_of(struct weft_chrome_names *names, const struct weft_chr
 		&(struct weft_region){
 			weft_builder_text(names->builder, name),
 			weft_builder_text(names->builder, weft_chrome_text(event, parts[1])),
-			is_mpi ? WEFT_PARADIGM_MPI : WEFT_PARADIGM_USER, colour_of(event)});
+			weft_mpi_is_call(name) ? WEFT_PARADIGM_MPI : WEFT_PARADIGM_USER,
+			colour_of(event)});
 }
 
 /* `parts` are the name, the category and, of `count`, the site and the colour. */
@@ -152,16 +146,6 @@ uint32_t weft_chrome_place(struct weft_chrome_names *names, const struct weft_ch
 	return *place;
 }
 
-static bool afford(struct weft_chrome_names *names, const char *text)
-{
-	size_t cost = COPIES_OF_TEXT * strlen(text) + COST_OF_ENTRY;
-
-	if (names->spent + cost > TEXT_BUDGET)
-		return false;
-	names->spent += cost;
-	return true;
-}
-
 static struct keys *add_keys(struct weft_chrome_names *names, const char *name)
 {
 	struct keys *keys = g_new0(struct keys, 1);
@@ -171,13 +155,15 @@ static struct keys *add_keys(struct weft_chrome_names *names, const char *name)
 	return keys;
 }
 
-static bool intern_text(struct weft_chrome_names *names, const char *text, union weft_value *value)
+/* The table is quicker than the builder's, which checks and locks. */
+static union weft_value text_of(struct weft_chrome_names *names, const char *text)
 {
-	value->integer = look_up(names->texts, text);
-	if (value->integer == WEFT_NONE && afford(names, text))
-		value->integer =
-			remember(names->texts, text, weft_builder_text(names->builder, text));
-	return value->integer != WEFT_NONE;
+	uint32_t known = look_up(names->texts, text);
+
+	return (union weft_value){
+		known != WEFT_NONE
+			? known
+			: remember(names->texts, text, weft_builder_text(names->builder, text))};
 }
 
 static double real_of(union weft_value value, enum weft_value_type type)
@@ -190,8 +176,10 @@ static double real_of(union weft_value value, enum weft_value_type type)
 static bool parse_as(struct weft_chrome_names *names, enum weft_value_type wanted, const char *text,
 		     union weft_value *value)
 {
-	if (wanted == WEFT_VALUE_TEXT)
-		return intern_text(names, text, value);
+	if (wanted == WEFT_VALUE_TEXT) {
+		*value = text_of(names, text);
+		return true;
+	}
 
 	enum weft_value_type type = weft_chrome_parse_number(text, value);
 
@@ -205,8 +193,8 @@ bool weft_chrome_attribute(struct weft_chrome_names *names, const char *name, co
 {
 	struct keys *keys = g_hash_table_lookup(names->keys, name);
 
-	if (G_UNLIKELY(!keys) && !(afford(names, name) && (keys = add_keys(names, name))))
-		return false;
+	if (G_UNLIKELY(!keys))
+		keys = add_keys(names, name);
 	if (keys->is_defined) {
 		attribute->key = keys->by_type[keys->type];
 		return parse_as(names, keys->type, text, &attribute->value);
@@ -222,7 +210,9 @@ bool weft_chrome_attribute(struct weft_chrome_names *names, const char *name, co
 			&(struct weft_key){weft_builder_text(names->builder, name), 0, found,
 					   WEFT_NONE});
 	attribute->key = keys->by_type[found];
-	return found != WEFT_VALUE_TEXT || intern_text(names, text, &attribute->value);
+	if (found == WEFT_VALUE_TEXT)
+		attribute->value = text_of(names, text);
+	return true;
 }
 
 uint32_t weft_chrome_thread_time_key(struct weft_chrome_names *names)

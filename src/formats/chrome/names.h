@@ -22,7 +22,6 @@ struct weft_chrome_names {
 	GString *key;
 	struct weft_chrome_memo *recent_places;
 	uint32_t thread_time_key;
-	size_t spent; /* memory, on the names and texts of arguments */
 };
 
 void weft_chrome_names_init(struct weft_chrome_names *names, struct weft_builder *builder);
@@ -57,8 +56,8 @@ static inline uint32_t weft_chrome_region(const struct weft_chrome_names *names,
 	return g_array_index(names->place_regions, uint32_t, place);
 }
 
-/* Makes an attribute of an argument. False if its value does not fit the key that the file defines,
- * or if the memory for names and texts is used up. */
+/* Makes an attribute of an argument. False if its value does not fit the key that the file defines.
+ */
 bool weft_chrome_attribute(struct weft_chrome_names *names, const char *name, const char *text,
 			   enum weft_chrome_type type, struct weft_chrome_attribute *attribute);
 

@@ -17,8 +17,9 @@ struct open {
 
 struct pairing {
 	struct weft_chrome_reader *reader;
-	GPtrArray *stack; /* of opens */
-	GArray *merged;   /* attributes */
+	GPtrArray *stack;    /* of opens */
+	GArray *merged;      /* attributes */
+	GArray *is_replaced; /* by key; all false between merges */
 };
 
 static struct weft_chrome_actor *actor_of(const struct pairing *pairing,
@@ -71,6 +72,13 @@ static struct open *top(const struct pairing *pairing)
 	return stack->len ? g_ptr_array_index(stack, stack->len - 1) : NULL;
 }
 
+static bool *replaced_mark(const struct pairing *pairing, uint32_t key)
+{
+	if (key >= pairing->is_replaced->len)
+		g_array_set_size(pairing->is_replaced, key + 1);
+	return &g_array_index(pairing->is_replaced, bool, key);
+}
+
 /* The end's arguments replace the begin's of the same name. */
 static struct weft_chrome_attributes merge(struct pairing *pairing, const struct open *open,
 					   const struct weft_chrome_edge *end,
@@ -82,14 +90,13 @@ static struct weft_chrome_attributes merge(struct pairing *pairing, const struct
 	if (later.count == 0 && !is_timed)
 		return (struct weft_chrome_attributes){open->attributes, open->count};
 	g_array_set_size(merged, 0);
-	for (size_t i = 0; i < open->count; i++) {
-		size_t same = 0;
-
-		while (same < later.count && later.items[same].key != open->attributes[i].key)
-			same++;
-		if (same == later.count)
+	for (size_t i = 0; i < later.count; i++)
+		*replaced_mark(pairing, later.items[i].key) = true;
+	for (size_t i = 0; i < open->count; i++)
+		if (!*replaced_mark(pairing, open->attributes[i].key))
 			g_array_append_vals(merged, &open->attributes[i], 1);
-	}
+	for (size_t i = 0; i < later.count; i++)
+		*replaced_mark(pairing, later.items[i].key) = false;
 	g_array_append_vals(merged, later.items, later.count);
 	if (is_timed)
 		g_array_append_vals(merged,
@@ -165,7 +172,8 @@ bool weft_chrome_pair_edges(struct weft_chrome_reader *reader, GError **error)
 {
 	g_autoptr(GPtrArray) stack = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GArray) merged = g_array_new(FALSE, FALSE, sizeof(struct weft_chrome_attribute));
-	struct pairing pairing = {reader, stack, merged};
+	g_autoptr(GArray) is_replaced = g_array_new(FALSE, TRUE, sizeof(bool));
+	struct pairing pairing = {reader, stack, merged, is_replaced};
 	struct weft_sort_key group = {0};
 	int64_t count = 0;
 

@@ -1,8 +1,17 @@
 #include "formats/chrome/parser.h"
 
 enum {
-	DEEPEST_JSON = 10000
+	DEEPEST_JSON = 10000,
+	FIRST_ARGUMENT_ROOM = 64,
 };
+
+static G_GNUC_NO_INLINE void make_room(struct weft_chrome_parser *parser, uint32_t arguments)
+{
+	parser->argument_room = arguments;
+	parser->event =
+		g_realloc(parser->event,
+			  sizeof *parser->event + arguments * sizeof *parser->event->arguments);
+}
 
 struct weft_chrome_parser *weft_chrome_parser_new(struct weft_chrome_listener listener)
 {
@@ -10,9 +19,8 @@ struct weft_chrome_parser *weft_chrome_parser_new(struct weft_chrome_listener li
 
 	parser->listener = listener;
 	parser->member = g_string_new(NULL);
-	parser->event = g_malloc0(sizeof *parser->event +
-				  WEFT_CHROME_MOST_ARGUMENTS * sizeof *parser->event->arguments);
-	parser->event->text = &parser->text;
+	make_room(parser, FIRST_ARGUMENT_ROOM);
+	*parser->event = (struct weft_chrome_event){.text = &parser->text};
 	*weft_chrome_room(&parser->text, 1) = '\0';
 	weft_chrome_room(&parser->path, 0);
 	return parser;
@@ -119,13 +127,10 @@ static bool within_limit(struct weft_chrome_parser *parser)
 
 static bool add_argument(struct weft_chrome_parser *parser, struct weft_chrome_value value)
 {
-	struct weft_chrome_event *event = parser->event;
-
-	if (event->argument_count == WEFT_CHROME_MOST_ARGUMENTS)
-		event->excess_arguments++;
-	else
-		event->arguments[event->argument_count++] =
-			(struct weft_chrome_argument){keep_path(parser), value};
+	if (G_UNLIKELY(parser->event->argument_count == parser->argument_room))
+		make_room(parser, 2 * parser->argument_room);
+	parser->event->arguments[parser->event->argument_count++] =
+		(struct weft_chrome_argument){keep_path(parser), value};
 	return within_limit(parser);
 }
 
@@ -266,7 +271,7 @@ static void begin_event(struct weft_chrome_parser *parser)
 	parser->event->offset = position(parser);
 	if (!parser->is_partial)
 		parser->text.len = 1;
-	event->argument_count = event->excess_arguments = 0;
+	event->argument_count = 0;
 	/* Only those that were set: clearing them all takes longer than parsing one. */
 	for (uint32_t named = event->named_fields; named; named &= named - 1)
 		event->fields[__builtin_ctz(named)] = (struct weft_chrome_value){0};

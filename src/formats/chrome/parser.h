@@ -52,6 +52,7 @@ struct weft_chrome_parser {
 	GString prefixes; /* the length of `path` for each object open in args */
 	uint32_t argument_list_offset;
 	struct weft_chrome_event *event;
+	uint32_t argument_room; /* in that */
 };
 
 /* Their context is the parser. */

@@ -36,6 +36,7 @@ enum weft_chrome_note {
 	WEFT_CHROME_EMBEDDED,
 	WEFT_CHROME_SILENT,
 	WEFT_CHROME_BACKWARDS,
+	WEFT_CHROME_NO_ROOM_TO_WAIT,
 	WEFT_CHROME_UNBOUND,
 	WEFT_CHROME_NOTES,
 };
@@ -50,7 +51,8 @@ struct weft_chrome_reader {
 	int64_t notes[WEFT_CHROME_NOTES];
 	uint32_t communicators;
 	/* An event's arguments, and one more for its thread's time. */
-	struct weft_chrome_attribute attributes[WEFT_CHROME_MOST_ARGUMENTS + 1];
+	struct weft_chrome_attribute *attributes;
+	size_t attribute_room;
 };
 
 /* An event with its time and its thread. */

@@ -4,7 +4,7 @@
 #include "formats/kit/progress.h"
 
 enum {
-	MOST_FURTHER_TRACKS = 1 << 17,
+	MOST_FURTHER_LANES = 1 << 17,
 	MOST_WAITING_BYTES = 16 << 20,
 	PROGRESS_RECORDS = 65536,
 };
@@ -13,13 +13,14 @@ enum {
 struct desk {
 	struct weft_chrome_lanes lanes;
 	struct weft_stream events, event_attributes, samples, gaps;
-	GPtrArray *waiting; /* copies of the points that bind to its next span; or NULL */
+	GPtrArray *waiting;  /* copies of the points that bind to its next span; or NULL */
+	int64_t turned_away; /* such points for which there was no room */
 };
 
 struct replay {
 	struct weft_chrome_reader *reader;
 	struct desk **desks; /* by actor, made when needed */
-	uint32_t further_tracks;
+	uint32_t further_lanes;
 	size_t waiting_bytes;
 };
 
@@ -80,6 +81,7 @@ static void play_point(struct replay *replay, struct desk *desk, const struct we
 		replay->waiting_bytes += record->size;
 		return;
 	}
+	desk->turned_away += point->binds_to_next;
 	bind(replay, desk, *point,
 	     point->binds_to_next ? WEFT_NO_SPAN
 				  : weft_chrome_lanes_around(&desk->lanes, point->time),
@@ -99,6 +101,10 @@ static bool play_span(struct replay *replay, struct desk *desk, const struct wef
 		!span->is_async && laid.number == WEFT_NO_SPAN && laid.depth == 0;
 	if (desk->waiting && !span->is_async)
 		bind_waiting(replay, desk, &start, laid.number);
+	if (G_UNLIKELY(desk->turned_away) && !span->is_async) {
+		reader->notes[WEFT_CHROME_NO_ROOM_TO_WAIT] += desk->turned_away;
+		desk->turned_away = 0;
+	}
 	if (span->direction)
 		bind(replay, desk,
 		     (struct weft_chrome_point){
@@ -114,9 +120,9 @@ static bool play_span(struct replay *replay, struct desk *desk, const struct wef
 	if (G_UNLIKELY(laid.depth >= WEFT_DEEPEST_NESTING))
 		return weft_fail(error, WEFT_CHROME_TOO_DEEP, reader->import->input->path,
 				 WEFT_DEEPEST_NESTING);
-	return (replay->further_tracks += laid.needed_track) <= MOST_FURTHER_TRACKS ||
-	       weft_fail(error, "%s: async and overlapping spans need more than %d tracks",
-			 reader->import->input->path, MOST_FURTHER_TRACKS);
+	return (replay->further_lanes += laid.needed_lane) <= MOST_FURTHER_LANES ||
+	       weft_fail(error, "%s: async and overlapping spans need more than %d lanes",
+			 reader->import->input->path, MOST_FURTHER_LANES);
 }
 
 static bool play(struct replay *replay, const struct weft_sorted *record, GError **error)

@@ -2,6 +2,7 @@
 
 #include "formats/chrome/legend.h"
 #include "formats/chrome/own.h"
+#include "formats/kit/losses.h"
 #include "formats/kit/walk.h"
 
 struct extent {
@@ -312,7 +313,6 @@ bool weft_chrome_write(struct weft_export *export, GError **error)
 
 	weft_encode_literal(writer.out, "\n]}\n");
 	weft_chrome_legend_clear(&writer.legend);
-	weft_export_lose(export, "records of which traces were merged",
-			 export->archive->counts[WEFT_PARTS]);
+	weft_export_lose_parts(export);
 	return done;
 }

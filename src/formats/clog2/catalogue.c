@@ -22,6 +22,7 @@ struct weft_clog2_catalogue *weft_clog2_catalogue_new(struct weft_builder *build
 
 	catalogue->builder = builder;
 	catalogue->meanings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	catalogue->states_by_region = g_hash_table_new(NULL, NULL);
 	catalogue->categories = g_ptr_array_new_with_free_func(free_category);
 	return catalogue;
 }
@@ -29,6 +30,7 @@ struct weft_clog2_catalogue *weft_clog2_catalogue_new(struct weft_builder *build
 void weft_clog2_catalogue_free(struct weft_clog2_catalogue *catalogue)
 {
 	g_hash_table_unref(catalogue->meanings);
+	g_hash_table_unref(catalogue->states_by_region);
 	g_ptr_array_unref(catalogue->categories);
 	g_free(catalogue);
 }
@@ -45,22 +47,11 @@ static struct weft_clog2_meaning *entry_for(struct weft_clog2_catalogue *catalog
 	return meaning;
 }
 
-static bool begins_with_any(const char *name, const char *const *prefixes)
-{
-	while (*prefixes && !g_str_has_prefix(name, *prefixes))
-		prefixes++;
-	return *prefixes;
-}
-
 static struct weft_clog2_category *add_category(struct weft_clog2_catalogue *catalogue,
 						const char *name, const char *colour)
 {
-	static const char *const receivers[] = {"MPI_Recv", "MPI_Sendrecv", NULL};
-	static const char *const senders[] = {"MPI_Send", "MPI_Ssend", "MPI_Bsend", "MPI_Rsend",
-					      NULL};
 	struct weft_builder *builder = catalogue->builder;
 	struct weft_clog2_category *category = g_new(struct weft_clog2_category, 1);
-	const char *function = name + (*name == 'P');
 	bool is_mpi = weft_mpi_is_call(name);
 	uint32_t region = weft_builder_intern(
 		builder, WEFT_REGIONS,
@@ -74,8 +65,7 @@ static struct weft_clog2_category *add_category(struct weft_clog2_catalogue *cat
 					     &(struct weft_place){region, WEFT_NONE}),
 		.pattern = WEFT_NONE,
 		.is_mpi = is_mpi,
-		.posts_receive = begins_with_any(function, receivers),
-		.completes_send = begins_with_any(function, senders)};
+		.is_blocking = !weft_mpi_only_posts(name) && !weft_mpi_only_completes(name)};
 	g_ptr_array_add(catalogue->categories, category);
 	return category;
 }
@@ -85,7 +75,13 @@ static struct weft_clog2_category *add_state(struct weft_clog2_catalogue *catalo
 					     const char *colour)
 {
 	struct weft_clog2_category *state = add_category(catalogue, name, colour);
+	void *region = GUINT_TO_POINTER(state->region);
+	struct weft_clog2_category *namesake =
+		g_hash_table_lookup(catalogue->states_by_region, region);
 
+	if (namesake)
+		namesake->has_namesake = state->has_namesake = true;
+	g_hash_table_insert(catalogue->states_by_region, region, state);
 	state->final = final;
 	state->is_wrapper = state->is_mpi && id < WEFT_CLOG2_USER_STATES;
 	if (state->is_wrapper)

@@ -8,8 +8,9 @@ struct weft_clog2_category {
 	int32_t final;                   /* the event that ends a state */
 	uint32_t region, place, pattern; /* the last is WEFT_NONE but for MPE's collectives */
 	bool is_mpi;
-	bool is_wrapper; /* logged by MPE around an MPI call, and not by the program */
-	bool posts_receive, completes_send;
+	bool is_wrapper;   /* logged by MPE around an MPI call, and not by the program */
+	bool is_blocking;  /* an MPI call that both begins and ends its transfers */
+	bool has_namesake; /* another state is the same region */
 	bool aside; /* it overlaps other states without nesting, so it has tracks of its own */
 	char format[WEFT_CLOG2_FORMAT_SIZE + 1];
 	struct weft_clog2_unpacker *unpackers[2];
@@ -31,6 +32,7 @@ struct weft_clog2_catalogue {
 	GHashTable *meanings;
 	struct weft_clog2_meaning *near[WEFT_CLOG2_NEAR_EVENTS]; /* by id, to spare the hashing */
 	GPtrArray *categories;
+	GHashTable *states_by_region;
 	int64_t conflicts; /* later definitions that differ from the first */
 };
 

@@ -33,12 +33,11 @@ static enum weft_value_type type_of(char token)
 struct field {
 	char token;
 	uint32_t key;
-	uint32_t word_keys[WEFT_CLOG2_PAYLOAD_SIZE / 8]; /* of a text: plus 1, or 0 until used */
 };
 
 struct weft_clog2_unpacker {
 	struct weft_clog2_payloads *payloads;
-	struct field text; /* whose key is WEFT_NONE where there is a format */
+	uint32_t text_key; /* WEFT_NONE where there is a format */
 	uint32_t count;
 	struct field fields[MOST_FIELDS];
 };
@@ -88,10 +87,10 @@ struct weft_clog2_unpacker *weft_clog2_unpacker_new(struct weft_clog2_payloads *
 {
 	struct weft_clog2_unpacker *unpacker = g_new(struct weft_clog2_unpacker, 1);
 
-	*unpacker = (struct weft_clog2_unpacker){.payloads = payloads, .text.key = WEFT_NONE};
+	*unpacker = (struct weft_clog2_unpacker){.payloads = payloads, .text_key = WEFT_NONE};
 	parse(unpacker, format, again);
 	if (unpacker->count == 0) {
-		unpacker->text.key = key_of(payloads->builder, "text", again, 's');
+		unpacker->text_key = key_of(payloads->builder, "text", again, 's');
 		parse(unpacker, "%X%X%X%X", again);
 	}
 	return unpacker;
@@ -104,37 +103,13 @@ static void attach(struct weft_stream *attributes, int64_t subject, uint32_t key
 		(struct weft_attribute){subject, value, key};
 }
 
-static uint32_t word_key(struct weft_builder *builder, uint32_t text_key, size_t word)
-{
-	struct weft_key key;
-
-	weft_builder_get(builder, WEFT_KEYS, text_key, &key);
-
-	g_autofree char *name = weft_builder_copy_text(builder, key.name);
-	g_autofree char *label = g_strdup_printf("%s %zu", name, word + 1);
-
-	return key_of(builder, label, false, 'X');
-}
-
-/* A text for which there is no room goes as numbers, eight bytes to each. */
-static void attach_text(struct weft_clog2_payloads *payloads, struct field *field,
-			const uint8_t *bytes, size_t length, struct weft_stream *attributes,
-			int64_t subject)
+static union weft_value text_of(const struct weft_clog2_unpacker *unpacker, const uint8_t *bytes,
+				size_t length)
 {
 	char text[WEFT_CLOG2_PAYLOAD_SIZE + 1] = "";
-	weft_text taken;
 
-	if (weft_texts_take(payloads->texts, memcpy(text, bytes, length), &taken)) {
-		attach(attributes, subject, field->key, (union weft_value){taken});
-		return;
-	}
-	payloads->spilt_texts++;
-	for (size_t word = 0; 8 * word < length; word++) {
-		if (!field->word_keys[word])
-			field->word_keys[word] = word_key(payloads->builder, field->key, word) + 1;
-		attach(attributes, subject, field->word_keys[word] - 1,
-		       (union weft_value){(int64_t)weft_load(text + 8 * word, 8, true)});
-	}
+	return (union weft_value){
+		weft_builder_text(unpacker->payloads->builder, memcpy(text, bytes, length))};
 }
 
 /* Programs pass plain strings as payloads, and MPE then copies whatever follows them too. */
@@ -168,7 +143,7 @@ static bool unpack_fields(struct weft_clog2_unpacker *unpacker, const uint8_t *p
 			  struct weft_stream *attributes, int64_t subject)
 {
 	for (size_t i = 0, at = 0; i < unpacker->count; i++) {
-		struct field *field = &unpacker->fields[i];
+		const struct field *field = &unpacker->fields[i];
 		size_t size = size_of(field->token);
 
 		if (at + size > WEFT_CLOG2_PAYLOAD_SIZE)
@@ -183,7 +158,7 @@ static bool unpack_fields(struct weft_clog2_unpacker *unpacker, const uint8_t *p
 		}
 		if (at + bits > WEFT_CLOG2_PAYLOAD_SIZE)
 			return false;
-		attach_text(unpacker->payloads, field, payload + at, bits, attributes, subject);
+		attach(attributes, subject, field->key, text_of(unpacker, payload + at, bits));
 		at += bits;
 	}
 	return true;
@@ -192,15 +167,14 @@ static bool unpack_fields(struct weft_clog2_unpacker *unpacker, const uint8_t *p
 void weft_clog2_unpack(struct weft_clog2_unpacker *unpacker, const uint8_t *payload,
 		       struct weft_stream *attributes, int64_t subject)
 {
-	bool may_be_text = unpacker->text.key != WEFT_NONE;
+	bool may_be_text = unpacker->text_key != WEFT_NONE;
 	size_t length = may_be_text ? strnlen((const char *)payload, WEFT_CLOG2_PAYLOAD_SIZE) : 0;
 
 	if (!may_be_text || !is_text(payload, length))
 		unpacker->payloads->overruns +=
 			!unpack_fields(unpacker, payload, attributes, subject);
 	else if (length > 0)
-		attach_text(unpacker->payloads, &unpacker->text, payload, length, attributes,
-			    subject);
+		attach(attributes, subject, unpacker->text_key, text_of(unpacker, payload, length));
 }
 
 struct label {

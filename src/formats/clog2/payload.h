@@ -6,16 +6,13 @@
 #include "archive/builder.h"
 #include "archive/stream.h"
 #include "formats/clog2/layout.h"
-#include "formats/kit/texts.h"
 
 struct weft_clog2_unpacker;
 
 /* What the unpackers of one log share. */
 struct weft_clog2_payloads {
 	struct weft_builder *builder;
-	struct weft_texts *texts;
-	int64_t overruns;    /* payloads that end before their formats do */
-	int64_t spilt_texts; /* kept as numbers */
+	int64_t overruns; /* payloads that end before their formats do */
 };
 
 /* With an empty format, a payload is one text if it looks like one, and else four numbers.

@@ -83,8 +83,6 @@ static void report(struct weft_clog2_reader *reader)
 		weft_warn_of(import->builder, words[i], reader->oddities[i]);
 	weft_warn_of(import->builder, "payloads that end before their format does",
 		     reader->payloads.overruns);
-	weft_warn_of(import->builder, "texts beyond 8 MiB of different ones, kept as numbers",
-		     reader->payloads.spilt_texts);
 }
 
 bool weft_clog2_read(struct weft_import *import, GError **error)
@@ -95,15 +93,13 @@ bool weft_clog2_read(struct weft_import *import, GError **error)
 	if (opened) {
 		reader.catalogue = weft_clog2_catalogue_new(import->builder);
 		reader.roster = weft_clog2_roster_new(&reader.scan);
-		reader.payloads = (struct weft_clog2_payloads){
-			.builder = import->builder, .texts = weft_texts_new(import->builder)};
+		reader.payloads.builder = import->builder;
 		read_definitions(&reader);
 		weft_clog2_rehearse(&reader);
 		weft_clog2_roster_define(reader.roster, import->builder);
 		weft_clog2_replay(&reader);
 		report(&reader);
 		g_clear_pointer(&reader.lone_starts, g_hash_table_unref);
-		weft_texts_free(reader.payloads.texts);
 		weft_clog2_roster_free(reader.roster);
 		weft_clog2_catalogue_free(reader.catalogue);
 	}

@@ -52,6 +52,7 @@ struct weft_clog2_reader {
 struct weft_clog2_track {
 	struct weft_track_writer writer;
 	struct weft_stream attributes;
+	bool is_lane;
 };
 
 /* A state that has begun. */

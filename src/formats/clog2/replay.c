@@ -1,6 +1,8 @@
 /* States and events, into spans and events. */
 #include "formats/clog2/reading.h"
 
+#include "formats/kit/lane.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -23,20 +25,29 @@ static inline bool to_nanoseconds(struct weft_clog2_reader *reader, double secon
 	return false;
 }
 
+static struct weft_clog2_track track_of(struct weft_track_writer writer, bool is_lane)
+{
+	return (struct weft_clog2_track){writer,
+					 weft_stream_open(weft_builder_output(writer.builder),
+							  WEFT_SPAN_ATTRIBUTES, writer.index),
+					 is_lane};
+}
+
 static struct weft_clog2_track open_track(struct weft_builder *builder, uint32_t location,
 					  weft_text name)
 {
 	uint32_t index = weft_builder_add(builder, WEFT_TRACKS,
 					  &(struct weft_track){.location = location, .name = name});
 
-	return (struct weft_clog2_track){
-		weft_track_writer_open(builder, index),
-		weft_stream_open(weft_builder_output(builder), WEFT_SPAN_ATTRIBUTES, index)};
+	return track_of(weft_track_writer_open(builder, index), false);
 }
 
 static void close_track(struct weft_clog2_track *track)
 {
-	weft_track_writer_close(&track->writer, track->writer.track.end);
+	if (track->is_lane)
+		weft_lane_close(&track->writer, track->writer.track.end);
+	else
+		weft_track_writer_close(&track->writer, track->writer.track.end);
 	weft_stream_close(&track->attributes);
 }
 
@@ -63,6 +74,22 @@ static void open_strand(struct weft_builder *builder, struct weft_clog2_thread *
 		.site = WEFT_NONE};
 }
 
+/* On the thread itself, a state's time could count twice towards its name, or towards MPI. */
+static struct weft_clog2_track open_aside(struct weft_builder *builder,
+					  const struct weft_clog2_thread *thread,
+					  const struct weft_clog2_category *state)
+{
+	struct weft_region region;
+
+	weft_builder_get(builder, WEFT_REGIONS, state->region, &region);
+	if (!state->has_namesake && !state->is_mpi)
+		return open_track(builder, thread->location, region.name);
+
+	g_autofree char *name = weft_builder_copy_text(builder, region.name);
+
+	return track_of(weft_lane_open(builder, thread->location, name, thread->strand->now), true);
+}
+
 static struct weft_clog2_track *track_aside(struct weft_builder *builder,
 					    const struct weft_clog2_thread *thread,
 					    struct weft_clog2_category *state)
@@ -75,11 +102,8 @@ static struct weft_clog2_track *track_aside(struct weft_builder *builder,
 	struct weft_clog2_track *track = g_hash_table_lookup(strand->aside, state);
 
 	if (!track) {
-		struct weft_region region;
-
-		weft_builder_get(builder, WEFT_REGIONS, state->region, &region);
 		track = g_new(struct weft_clog2_track, 1);
-		*track = open_track(builder, thread->location, region.name);
+		*track = open_aside(builder, thread, state);
 		g_hash_table_insert(strand->aside, state, track);
 	}
 	return track;

@@ -74,9 +74,9 @@ void weft_clog2_take_message(struct weft_clog2_reader *reader, const struct weft
 	end->channel = channel_of(reader, seat, &route, record);
 	end->calls =
 		(struct weft_calls){WEFT_NO_SPAN, WEFT_NO_SPAN, thread->location, thread->location};
-	if (call && (!receive || call->state->posts_receive))
+	if (call && (!receive || call->state->is_blocking))
 		end->calls.post_span = call->span;
-	if (call && (receive || call->state->completes_send))
+	if (call && (receive || call->state->is_blocking))
 		end->calls.done_span = call->span;
 	/* A program that logs its own receive often gives the size of its buffer. */
 	if (receive)

@@ -33,7 +33,10 @@ bool weft_mpi_only_posts(const char *name)
 
 bool weft_mpi_only_completes(const char *name)
 {
-	return begins(stem_of(name), "Wait") || begins(stem_of(name), "Test");
+	const char *stem = stem_of(name);
+
+	return begins(stem, "Wait") || begins(stem, "Test") || begins(stem, "Request_") ||
+	       begins(stem, "Mrecv");
 }
 
 uint32_t weft_mpi_pattern(const char *name)

@@ -1,7 +1,6 @@
 #include "formats/litl/plain.h"
 
 #include "formats/kit/format.h"
-#include "formats/kit/texts.h"
 
 enum {
 	MOST_WORDS = WEFT_LITL_LARGEST_PAYLOAD / 8 + 1,
@@ -59,7 +58,6 @@ struct weft_litl_plain_reader {
 	struct weft_litl_layout layout;
 	GHashTable *places[WEFT_LITL_TYPES]; /* by code, plus 1 */
 	GArray *keys;                        /* by meaning, plus 1 */
-	struct weft_texts *texts;
 };
 
 struct weft_litl_plain_reader *weft_litl_plain_reader_new(struct weft_builder *builder,
@@ -70,8 +68,7 @@ struct weft_litl_plain_reader *weft_litl_plain_reader_new(struct weft_builder *b
 	*reader =
 		(struct weft_litl_plain_reader){.builder = builder,
 						.layout = layout,
-						.keys = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
-						.texts = weft_texts_new(builder)};
+						.keys = g_array_new(FALSE, TRUE, sizeof(uint32_t))};
 	for (int type = 0; type < WEFT_LITL_TYPES; type++)
 		reader->places[type] = g_hash_table_new(NULL, NULL);
 	return reader;
@@ -82,7 +79,6 @@ void weft_litl_plain_reader_free(struct weft_litl_plain_reader *reader)
 	for (int type = 0; type < WEFT_LITL_TYPES; type++)
 		g_hash_table_unref(reader->places[type]);
 	g_array_unref(reader->keys);
-	weft_texts_free(reader->texts);
 	g_free(reader);
 }
 
@@ -138,28 +134,26 @@ static inline void attach(struct weft_litl_plain_reader *reader, struct weft_lit
 }
 
 /* False unless the text would give back the same bytes. */
-static bool find_text(struct weft_litl_plain_reader *reader, const struct weft_litl_event *event,
-		      weft_text *text)
+static bool is_text(const struct weft_litl_event *event)
 {
 	const char *bytes = (const char *)event->payload;
 
 	return event->count > 0 && bytes[event->count - 1] == '\0' &&
-	       g_utf8_validate_len(bytes, event->count - 1, NULL) &&
-	       weft_texts_take(reader->texts, bytes, text);
+	       g_utf8_validate_len(bytes, event->count - 1, NULL);
 }
 
 void weft_litl_plain_read(struct weft_litl_plain_reader *reader, struct weft_litl_marks *marks,
 			  int64_t time, const struct weft_litl_event *event)
 {
 	int64_t number = weft_litl_mark(marks, time, place_of(reader, event));
-	weft_text text;
 
 	if (event->type == WEFT_LITL_REGULAR) {
 		for (size_t i = 0; i < event->count; i++)
 			attach(reader, marks, number, FIRST_WORD + i,
 			       weft_litl_word(&reader->layout, event->payload, i));
-	} else if (event->type == WEFT_LITL_RAW && find_text(reader, event, &text)) {
-		attach(reader, marks, number, TEXT, text);
+	} else if (event->type == WEFT_LITL_RAW && is_text(event)) {
+		attach(reader, marks, number, TEXT,
+		       weft_builder_text(reader->builder, (const char *)event->payload));
 	} else {
 		attach(reader, marks, number, SIZE, event->count);
 		for (size_t at = 0; at < event->count; at += 8)

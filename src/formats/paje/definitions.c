@@ -53,19 +53,36 @@ static struct paje_type *type_new(struct paje_reader *reader, const char *alias,
 	return type;
 }
 
+/* A container's tracks share its time, so a state on two of them must not be one region. */
+static void tell_apart(struct paje_reader *reader, struct paje_type *holder, struct paje_type *type)
+{
+	if (!holder->state_types)
+		holder->state_types = weft_paje_table_new(reader);
+	if (g_hash_table_insert(holder->state_types, type->name, type))
+		return;
+
+	g_autofree char *name = g_strdup_printf("%s (%s)", type->name, type->alias);
+
+	type->text = weft_builder_text(reader->builder, name);
+}
+
 static void define_type(struct paje_reader *reader, enum paje_kind kind)
 {
 	const char *alias = identifier(reader)->text;
 	const struct paje_type *earlier = g_hash_table_lookup(reader->types[kind], alias);
 	const char *name = true_name(reader);
+	struct paje_type *holder =
+		look_up(reader, reader->types[PAJE_CONTAINER_TYPE], PAJE_TYPE, "container type");
 
 	/* Files that were joined repeat their types, and each must stay one stack. */
-	if (!look_up(reader, reader->types[PAJE_CONTAINER_TYPE], PAJE_TYPE, "container type") ||
+	if (!holder ||
 	    (earlier && strcmp(earlier->alias, alias) == 0 && strcmp(earlier->name, name) == 0))
 		return;
 
 	struct paje_type *type = type_new(reader, alias, name);
 
+	if (kind == PAJE_STATE_TYPE && reader->producer != PAJE_WEFT)
+		tell_apart(reader, holder, type);
 	type->colour = weft_paje_colour(reader, WEFT_NONE);
 	type->has_tags_in_keys = reader->producer != PAJE_WEFT && strcmp(name, "MPI_LINK") == 0;
 	type->row = (struct weft_key){.name = type->text,

@@ -58,9 +58,10 @@ struct paje_type {
 	char *alias, *name;
 	weft_text text;
 	uint32_t colour;
-	GHashTable *values;  /* NULL until it has one */
-	struct weft_key row; /* of a variable */
-	uint32_t key;        /* WEFT_NONE until used */
+	GHashTable *values;      /* NULL until it has one */
+	GHashTable *state_types; /* of a container type, by name; NULL until it has one */
+	struct weft_key row;     /* of a variable */
+	uint32_t key;            /* WEFT_NONE until used */
 	bool has_tags_in_keys;
 };
 

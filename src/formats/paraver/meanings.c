@@ -36,13 +36,14 @@ static void free_type(void *pointer)
 void weft_prv_meanings_init(struct weft_prv_meanings *meanings, struct weft_builder *builder,
 			    const struct weft_prv_labels *labels)
 {
-	*meanings = (struct weft_prv_meanings){builder, labels,
-					       g_hash_table_new_full(NULL, NULL, NULL, free_type),
-					       g_hash_table_new(NULL, NULL)};
+	*meanings = (struct weft_prv_meanings){
+		builder, labels, g_hash_table_new_full(NULL, NULL, NULL, free_type),
+		g_hash_table_new(NULL, NULL), g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
 void weft_prv_meanings_clear(struct weft_prv_meanings *meanings)
 {
+	g_hash_table_unref(meanings->type_names);
 	g_hash_table_unref(meanings->types);
 	g_hash_table_unref(meanings->states);
 }
@@ -106,20 +107,32 @@ static enum weft_prv_role role_of(const struct weft_prv_labels *labels, int64_t 
 	return is_remark(type) ? WEFT_PRV_REMARK : WEFT_PRV_PHASE;
 }
 
+/* Two types of one name would share their regions or their counter. */
+static char *name_type(struct weft_prv_meanings *meanings, int64_t number)
+{
+	char *name = label_or_number(
+		g_hash_table_lookup(meanings->labels->types, WEFT_PRV_KEY(number)), "type", number);
+
+	while (g_hash_table_contains(meanings->type_names, name)) {
+		g_autofree char *taken = name;
+
+		name = g_strdup_printf("%s (%" PRId64 ")", taken, number);
+	}
+	g_hash_table_add(meanings->type_names, name);
+	return name;
+}
+
 struct weft_prv_type *weft_prv_type_of(struct weft_prv_meanings *meanings, int64_t number)
 {
 	struct weft_prv_type *type = g_hash_table_lookup(meanings->types, WEFT_PRV_KEY(number));
 
 	if (G_UNLIKELY(!type)) {
 		type = g_new(struct weft_prv_type, 1);
-		*type = (struct weft_prv_type){
-			number,
-			role_of(meanings->labels, number),
-			label_or_number(
-				g_hash_table_lookup(meanings->labels->types, WEFT_PRV_KEY(number)),
-				"type", number),
-			{0},
-			g_hash_table_new_full(NULL, NULL, NULL, free_value)};
+		*type = (struct weft_prv_type){number,
+					       role_of(meanings->labels, number),
+					       name_type(meanings, number),
+					       {0},
+					       g_hash_table_new_full(NULL, NULL, NULL, free_value)};
 		g_hash_table_insert(meanings->types, WEFT_PRV_KEY(number), type);
 	}
 	return type;

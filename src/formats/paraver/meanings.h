@@ -39,6 +39,7 @@ struct weft_prv_meanings {
 	struct weft_builder *builder;
 	const struct weft_prv_labels *labels;
 	GHashTable *types, *states;
+	GHashTable *type_names; /* those in use */
 };
 
 void weft_prv_meanings_init(struct weft_prv_meanings *meanings, struct weft_builder *builder,
