@@ -390,6 +390,8 @@ def test_lines_that_end_in_cr_alone_are_refused(top):
 @pytest.mark.parametrize("content, name", [
     (b"Container, 0, 0, 0, 6, 6, 0\n", "the output of pj_dump"),
     (b"ring.trace_files/1.5_rank-1.txt\n", "a time-independent trace by SimGrid"),
+    (b"caf\xe9_files/\xf0rank-1.txt\n", "a time-independent trace by SimGrid"),
+    (b"this line ends within a character \xf0", "not a trace that Weft knows"),
     (bytes(8) + b"#PARSEC BINARY PROFILE \0", "a profile by PaRSEC")])
 def test_kindred_files_are_refused_by_name(content, name):
     Path("other").write_bytes(content)

@@ -52,8 +52,10 @@ static const struct weft_file_format *refuse(const struct weft_input *input, con
 static bool is_simgrid_replay(const struct weft_input *input)
 {
 	g_autofree char *line = g_strndup(input->head, strcspn(input->head, "\r\n"));
+	/* Not GLib's patterns, which abort on what is not UTF-8. */
+	const char *folder = strstr(line, "_files/");
 
-	return g_pattern_match_simple("*_files/*rank-*.txt", line);
+	return folder && strstr(folder, "rank-") && g_str_has_suffix(line, ".txt");
 }
 
 const struct weft_file_format *weft_format_recognise(const struct weft_input *input, GError **error)
