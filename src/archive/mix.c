@@ -1,24 +1,20 @@
 #include "archive/mix.h"
 
+#include "archive/columns.h"
 #include "archive/order.h"
 
-/* A state has a list of pieces until it has had one for this many columns, and then a cell for each
+/* A state is kept as pieces until it has one for this many columns, and then a cell for each
  * column. The first few states of a mix, which are mostly all of them, have cells at once. */
 enum {
 	COLUMNS_PER_PIECE = 16,
 	EAGER_LINES = 16,
+	FIRST_MOST_PIECES = 8192,
 	MOST_SPARE_LINES = 64,
 };
 
 struct piece {
-	uint32_t column;
+	uint32_t state, column;
 	struct weft_mix_cell change;
-};
-
-struct line {
-	uint32_t state;
-	struct weft_mix_cell *cells;
-	GArray *pieces;
 };
 
 /* What a thread keeps from one mix for the next, since fresh pages cost more than filling them. */
@@ -51,25 +47,6 @@ static struct spares *spares_for(uint32_t columns)
 	return spares;
 }
 
-static struct weft_mix_cell *take_cells(uint32_t columns)
-{
-	GPtrArray *spare = spares_for(columns)->cells;
-	size_t size = (columns + 1) * sizeof(struct weft_mix_cell);
-
-	return memset(spare->len ? spare->pdata[--spare->len] : g_malloc(size), 0, size);
-}
-
-static void free_line(G_GNUC_UNUSED void *state, void *pointer, void *spare_cells)
-{
-	struct line *line = pointer;
-
-	if (line->cells)
-		g_ptr_array_add(spare_cells, line->cells);
-	else
-		g_array_unref(line->pieces);
-	g_free(line);
-}
-
 void weft_mix_init(struct weft_mix *mix, int64_t from, int64_t to, uint32_t columns,
 		   const uint32_t *state_of_region)
 {
@@ -82,45 +59,105 @@ void weft_mix_init(struct weft_mix *mix, int64_t from, int64_t to, uint32_t colu
 				 .magnifier = magnifier,
 				 .factor = (whole - 1) / ((to - from) * magnifier) + 1,
 				 .state_of_region = state_of_region,
-				 .lines = g_hash_table_new(NULL, NULL)};
+				 .lines = g_hash_table_new(NULL, NULL),
+				 .pieces = g_array_new(FALSE, FALSE, sizeof(struct piece)),
+				 .most_pieces = FIRST_MOST_PIECES};
+}
+
+static void keep_cells(G_GNUC_UNUSED void *state, void *cells, void *spare)
+{
+	g_ptr_array_add(spare, cells);
 }
 
 void weft_mix_clear(struct weft_mix *mix)
 {
 	GPtrArray *spare = spares_for(mix->columns)->cells;
 
-	g_hash_table_foreach(mix->lines, free_line, spare);
+	g_hash_table_foreach(mix->lines, keep_cells, spare);
 	g_ptr_array_set_size(spare, MIN(spare->len, MOST_SPARE_LINES));
-	g_clear_pointer(&mix->lines, g_hash_table_unref);
+	g_hash_table_unref(mix->lines);
+	g_array_unref(mix->pieces);
 }
 
-static void put(struct line *line, struct piece piece)
+static struct weft_mix_cell *new_line(struct weft_mix *mix, uint32_t state)
 {
-	if (!line->cells) {
-		g_array_append_val(line->pieces, piece);
+	GPtrArray *spare = spares_for(mix->columns)->cells;
+	size_t size = (mix->columns + 1) * sizeof(struct weft_mix_cell);
+	void *cells = memset(spare->len ? spare->pdata[--spare->len] : g_malloc(size), 0, size);
+
+	g_hash_table_insert(mix->lines, GUINT_TO_POINTER(state), cells);
+	return cells;
+}
+
+static void put(struct weft_mix *mix, struct weft_mix_cell *cells, struct piece piece)
+{
+	if (!cells) {
+		g_array_append_val(mix->pieces, piece);
 		return;
 	}
-	line->cells[piece.column].part += piece.change.part;
-	line->cells[piece.column].step += piece.change.step;
+	cells[piece.column].part += piece.change.part;
+	cells[piece.column].step += piece.change.step;
 }
 
-static struct line *line_of(struct weft_mix *mix, uint32_t state)
+/* By state and column, a byte at a time: there may be a piece for every span. */
+static void sort_pieces(struct weft_mix *mix)
 {
-	struct line *line = g_hash_table_lookup(mix->lines, GUINT_TO_POINTER(state));
+	guint count = mix->pieces->len;
+	struct piece *pieces = (void *)mix->pieces->data;
+	g_autofree struct piece *copy = g_new(struct piece, count);
+	g_autofree uint64_t *keys = g_new(uint64_t, count);
+	g_autofree uint32_t *positions = g_new(uint32_t, count);
+	uint64_t left = count;
 
-	if (!line) {
-		line = g_new(struct line, 1);
-		*line = (struct line){state, NULL, g_array_new(FALSE, FALSE, sizeof(struct piece))};
-		g_hash_table_insert(mix->lines, GUINT_TO_POINTER(state), line);
+	for (unsigned shift = 0; left && shift < 64; shift += 8) {
+		left = 0;
+		for (guint i = 0; i < count; i++) {
+			copy[i] = pieces[i];
+			keys[i] = (copy[i].state * (mix->columns + UINT64_C(1)) + copy[i].column) >>
+				  shift;
+			left |= keys[i] >> 8;
+		}
+		weft_rows_group(keys, count, positions);
+		for (guint i = 0; i < count; i++)
+			pieces[positions[i]] = copy[i];
 	}
-	if (!line->cells && (line->pieces->len > mix->columns / COLUMNS_PER_PIECE ||
-			     g_hash_table_size(mix->lines) <= EAGER_LINES)) {
-		line->cells = take_cells(mix->columns);
-		for (guint i = 0; i < line->pieces->len; i++)
-			put(line, g_array_index(line->pieces, struct piece, i));
-		g_clear_pointer(&line->pieces, g_array_unref);
+}
+
+/* Sorts the pieces, and moves those of states that have become common into cells. */
+static void settle(struct weft_mix *mix)
+{
+	struct piece *pieces = (void *)mix->pieces->data;
+	guint kept = 0;
+
+	sort_pieces(mix);
+	for (guint i = 0, end = 0; i < mix->pieces->len;) {
+		while (end < mix->pieces->len && pieces[end].state == pieces[i].state)
+			end++;
+
+		struct weft_mix_cell *cells = end - i > mix->columns / COLUMNS_PER_PIECE
+						      ? new_line(mix, pieces[i].state)
+						      : NULL;
+
+		for (; i < end; i++) {
+			if (cells)
+				put(mix, cells, pieces[i]);
+			else
+				pieces[kept++] = pieces[i];
+		}
 	}
-	return line;
+	g_array_set_size(mix->pieces, kept);
+	mix->most_pieces = MAX(FIRST_MOST_PIECES, 3 * kept);
+}
+
+/* NULL for a state that is kept as pieces. */
+static struct weft_mix_cell *line_of(struct weft_mix *mix, uint32_t state)
+{
+	if (mix->pieces->len >= mix->most_pieces)
+		settle(mix);
+
+	struct weft_mix_cell *cells = g_hash_table_lookup(mix->lines, GUINT_TO_POINTER(state));
+
+	return cells || g_hash_table_size(mix->lines) >= EAGER_LINES ? cells : new_line(mix, state);
 }
 
 static int64_t times(int64_t amount, double share)
@@ -128,24 +165,27 @@ static int64_t times(int64_t amount, double share)
 	return (int64_t)((double)amount * share + 0.5);
 }
 
-static void add(struct line *line, int64_t left, int64_t right, double share)
+/* Returns the state's cells, if it has any. */
+static struct weft_mix_cell *add(struct weft_mix *mix, uint32_t state, int64_t left, int64_t right,
+				 double share)
 {
+	struct weft_mix_cell *cells = line_of(mix, state);
 	uint32_t first = left / WEFT_MIX_ONE, last = right / WEFT_MIX_ONE;
 	int64_t step = times(WEFT_MIX_ONE, share);
 
 	if (first == last) {
-		put(line, (struct piece){first, {times(right - left, share), 0}});
-		return;
+		put(mix, cells, (struct piece){state, first, {times(right - left, share), 0}});
+		return cells;
 	}
-	put(line, (struct piece){first, {-times(left % WEFT_MIX_ONE, share), step}});
-	put(line, (struct piece){last, {times(right % WEFT_MIX_ONE, share), -step}});
+	put(mix, cells, (struct piece){state, first, {-times(left % WEFT_MIX_ONE, share), step}});
+	put(mix, cells, (struct piece){state, last, {times(right % WEFT_MIX_ONE, share), -step}});
+	return cells;
 }
 
-void weft_mix_add_state(struct weft_mix *mix, uint32_t state, int64_t left, int64_t right,
-			double share)
+void weft_mix_add_state(struct weft_mix *mix, uint32_t state, int64_t left, int64_t right)
 {
 	if (left < right)
-		add(line_of(mix, state), left, right, share);
+		add(mix, state, left, right, 1);
 }
 
 void weft_mix_add_region(struct weft_mix *mix, uint32_t region, int64_t start, int64_t end,
@@ -154,91 +194,81 @@ void weft_mix_add_region(struct weft_mix *mix, uint32_t region, int64_t start, i
 	if (busy <= 0 || MAX(start, mix->from) >= MIN(end, mix->to))
 		return;
 
-	struct line *line = line_of(mix, mix->state_of_region ? mix->state_of_region[region] : 0);
 	double share = (double)busy / (double)((uint64_t)end - (uint64_t)start);
+	struct weft_mix_cell *cells =
+		add(mix, mix->state_of_region ? mix->state_of_region[region] : 0,
+		    weft_mix_position(mix, start), weft_mix_position(mix, end), MIN(share, 1));
 
-	if (line->cells)
-		mix->recent[region % WEFT_MIX_RECENT] =
-			(struct weft_mix_recent){line->cells, region};
-	add(line, weft_mix_position(mix, start), weft_mix_position(mix, end), MIN(share, 1));
+	if (cells)
+		mix->recent[region % WEFT_MIX_RECENT] = (struct weft_mix_recent){cells, region};
 }
 
-/* Writes an entry in any case and keeps it only if it counts, as a branch would be a coin toss. */
-static inline struct weft_mix_entry *list(struct weft_mix_entry *next, struct weft_mix_entry entry,
-					  int64_t *totals)
+static void list_line(const struct weft_mix *mix, uint32_t state, GArray *entries, int64_t *totals)
 {
-	*next = entry;
-	totals[entry.column] += entry.amount;
-	return next + (entry.amount > 0);
-}
-
-static struct weft_mix_entry *list_cells(struct line line, uint32_t columns,
-					 struct weft_mix_entry *next, int64_t *totals)
-{
+	const struct weft_mix_cell *cells =
+		g_hash_table_lookup(mix->lines, GUINT_TO_POINTER(state));
+	uint32_t columns = mix->columns;
+	size_t used = entries->len;
+	struct weft_mix_entry *all = (void *)g_array_set_size(entries, used + columns)->data;
 	int64_t level = 0;
 
 	for (uint32_t column = 0; column < columns; column++) {
-		level += line.cells[column].step;
-		next = list(next,
-			    (struct weft_mix_entry){column, line.state,
-						    level + line.cells[column].part},
-			    totals);
+		level += cells[column].step;
+
+		int64_t amount = level + cells[column].part;
+
+		/* Written in any case, as a branch would be a coin toss. */
+		all[used] = (struct weft_mix_entry){column, state, amount};
+		used += amount > 0;
+		totals[column] += amount;
 	}
-	return next;
+	g_array_set_size(entries, used);
 }
 
-static int by_column(const void *a, const void *b)
+/* Lists the pieces from `next` on that are of states below `limit`. Returns the first of the rest.
+ */
+static guint list_pieces(const struct weft_mix *mix, guint next, uint32_t limit, GArray *entries,
+			 int64_t *totals)
 {
-	return WEFT_ORDER(((const struct piece *)a)->column, ((const struct piece *)b)->column);
-}
+	const struct piece *pieces = (const void *)mix->pieces->data;
+	int64_t level = 0, part = 0;
 
-static struct weft_mix_entry *list_pieces(struct line line, uint32_t columns,
-					  struct weft_mix_entry *next, int64_t *totals)
-{
-	const struct piece *piece = (const void *)line.pieces->data;
-	const struct piece *end = piece + line.pieces->len;
-	int64_t level = 0;
+	for (; next < mix->pieces->len && pieces[next].state < limit; next++) {
+		struct piece piece = pieces[next];
+		bool goes_on = next + 1 < mix->pieces->len && pieces[next + 1].state == piece.state;
+		uint32_t end = goes_on ? pieces[next + 1].column : mix->columns;
 
-	g_array_sort(line.pieces, by_column);
-	for (uint32_t column = 0; piece < end; column++) {
-		int64_t part = 0;
+		level += piece.change.step;
+		part += piece.change.part;
+		for (uint32_t column = piece.column; column < end && (level || part); column++) {
+			struct weft_mix_entry entry = {column, piece.state, level + part};
 
-		column = level ? column : piece->column;
-		if (column == columns)
-			break;
-		for (; piece < end && piece->column == column; piece++) {
-			part += piece->change.part;
-			level += piece->change.step;
+			g_array_append_vals(entries, &entry, entry.amount > 0);
+			totals[column] += entry.amount;
+			part = 0;
 		}
-		next = list(next, (struct weft_mix_entry){column, line.state, level + part},
-			    totals);
 	}
 	return next;
 }
 
-static int by_state(const void *a, const void *b)
+static int by_value(const void *a, const void *b)
 {
-	return WEFT_ORDER(((const struct line *)a)->state, ((const struct line *)b)->state);
+	return WEFT_ORDER(GPOINTER_TO_UINT(a), GPOINTER_TO_UINT(b));
 }
 
 const GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals)
 {
-	g_autoptr(GList) lines = g_list_sort(g_hash_table_get_values(mix->lines), by_state);
-	GArray *entries = spares_for(mix->columns)->entries;
+	settle(mix);
 
-	g_array_set_size(entries, 0);
-	for (const GList *item = lines; item; item = item->next) {
-		const struct line *line = item->data;
-		guint used = entries->len;
+	g_autoptr(GList) states = g_list_sort(g_hash_table_get_keys(mix->lines), by_value);
+	GArray *entries = g_array_set_size(spares_for(mix->columns)->entries, 0);
+	guint next = 0;
 
-		g_array_set_size(entries, used + mix->columns);
-
-		struct weft_mix_entry *first = &g_array_index(entries, struct weft_mix_entry, used);
-		struct weft_mix_entry *end = (line->cells ? list_cells : list_pieces)(
-			*line, mix->columns, first, totals);
-
-		g_array_set_size(entries, used + (guint)(end - first));
+	for (const GList *item = states; item; item = item->next) {
+		next = list_pieces(mix, next, GPOINTER_TO_UINT(item->data), entries, totals);
+		list_line(mix, GPOINTER_TO_UINT(item->data), entries, totals);
 	}
+	list_pieces(mix, next, UINT32_MAX, entries, totals);
 	return entries;
 }
 
@@ -250,6 +280,7 @@ void weft_mix_merge(struct weft_mix *mix, struct weft_mix *other)
 	for (guint i = 0; i < entries->len; i++) {
 		struct weft_mix_entry entry = g_array_index(entries, struct weft_mix_entry, i);
 
-		put(line_of(mix, entry.state), (struct piece){entry.column, {entry.amount, 0}});
+		put(mix, line_of(mix, entry.state),
+		    (struct piece){entry.state, entry.column, {entry.amount, 0}});
 	}
 }

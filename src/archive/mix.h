@@ -8,7 +8,7 @@
 #define WEFT_MIX_ONE (INT64_C(1) << 32)
 
 enum {
-	WEFT_MIX_RECENT = 128
+	WEFT_MIX_RECENT = 512
 };
 
 /* A state's amount in a column is the `part` there, plus all `step`s up to there. */
@@ -21,7 +21,9 @@ struct weft_mix {
 	uint32_t columns;
 	uint64_t magnifier, factor; /* their product, over 2^64, is the amount of a nanosecond */
 	const uint32_t *state_of_region;
-	GHashTable *lines; /* by state */
+	GHashTable *lines; /* the cells of the common states */
+	GArray *pieces;    /* what was added to the others */
+	guint most_pieces;
 	/* A region's cells, one for each column and a spare; or NULL. */
 	struct weft_mix_recent {
 		struct weft_mix_cell *cells;
@@ -47,9 +49,10 @@ const GArray *weft_mix_list(struct weft_mix *mix, int64_t *totals);
 /* Adds another mix of the same window and states. */
 void weft_mix_merge(struct weft_mix *mix, struct weft_mix *other);
 
-/* Gives a state `share` of what lies between two positions. */
-void weft_mix_add_state(struct weft_mix *mix, uint32_t state, int64_t left, int64_t right,
-			double share);
+/* Gives a state what lies between two positions. */
+void weft_mix_add_state(struct weft_mix *mix, uint32_t state, int64_t left, int64_t right);
+
+/* Spreads `busy` evenly over a time. */
 void weft_mix_add_region(struct weft_mix *mix, uint32_t region, int64_t start, int64_t end,
 			 int64_t busy);
 

@@ -88,13 +88,13 @@ static void add_gap(struct weft_mix *mix, uint32_t state, int64_t left, int64_t 
 		if (amount <= ROUNDING)
 			continue;
 		if (end != edge) {
-			weft_mix_add_state(mix, state, start, end, 1);
+			weft_mix_add_state(mix, state, start, end);
 			start = edge;
 		}
 		end = edge + amount;
 		busy[column] += amount;
 	}
-	weft_mix_add_state(mix, state, start, end, 1);
+	weft_mix_add_state(mix, state, start, end);
 }
 
 /* The lane lives between two positions. Its spans are read again, apart from those of other lanes.
@@ -142,7 +142,7 @@ static bool gather_lane(struct gathering *gathering, const struct weft_lane *lan
 	int64_t born = weft_mix_position(&gathering->life, location->start);
 	int64_t died = weft_mix_position(&gathering->life, end);
 
-	weft_mix_add_state(&gathering->life, 0, born, died, 1);
+	weft_mix_add_state(&gathering->life, 0, born, died);
 	return gather_gaps(gathering, lane, born, died, error);
 }
 

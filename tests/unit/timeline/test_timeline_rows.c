@@ -190,7 +190,7 @@ static void every_column_has_the_true_areas(void **state G_GNUC_UNUSED)
 }
 
 enum {
-	CROWD_LANES = 6,
+	CROWD_LANES = 40,
 	CROWD_COLUMNS = 300,
 	CROWD_WIDTH = 37,
 	CROWD_NAMES = 400,
@@ -205,7 +205,8 @@ static void add_crowded_lane(struct sketch *sketch, uint32_t rank, int (*expecte
 		sketch_track(sketch, sketch_rank(sketch, rank, -100, stop + 1000), NULL);
 
 	for (int time = -100, end; time < stop; time = end) {
-		int name = g_rand_int_range(random, 0, g_rand_boolean(random) ? 40 : CROWD_NAMES);
+		int name = g_rand_int_range(random, 0,
+					    g_rand_int_range(random, 0, 20) ? 40 : CROWD_NAMES);
 		g_autofree char *text = g_strdup_printf("%d", name);
 
 		end = time + g_rand_int_range(random, 1, g_rand_int_range(random, 0, 20) ? 9 : 300);
