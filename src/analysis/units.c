@@ -35,6 +35,11 @@ struct weft_label weft_duration_label(int64_t ns)
 	return scaled_label(ns, (const char *const[]){"ns", "us", "ms", "s", NULL});
 }
 
+struct weft_label weft_duration_caption(int64_t ns)
+{
+	return scaled_label(ns, (const char *const[]){"ns", "µs", "ms", "s", NULL});
+}
+
 struct weft_label weft_time_label(int64_t ns)
 {
 	struct weft_label label;

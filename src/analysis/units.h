@@ -13,6 +13,9 @@ struct weft_label {
 /* Three significant digits and a unit: "812 ns", "1.50 us", "20.3 ms", "4.00 s", "7260 s". */
 struct weft_label weft_duration_label(int64_t ns);
 
+/* The same with "µs", for pictures and pages. */
+struct weft_label weft_duration_caption(int64_t ns);
+
 /* A moment, exactly, in seconds and as weft_time_parse() reads it: "52949.0125 s". */
 struct weft_label weft_time_label(int64_t ns);
 

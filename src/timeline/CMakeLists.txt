@@ -2,7 +2,8 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 add_library(weft_timeline STATIC
   layout/arrows.c layout/cells.c layout/colour.c layout/columns.c layout/density.c layout/emphasis.c
-  layout/lanes.c layout/marks.c layout/palette.c layout/rows.c layout/ruler.c layout/style.c
+  layout/lanes.c layout/marks.c layout/palette.c layout/rows.c layout/ruler.c
+  layout/seams.c layout/style.c
   sheet/gutter.c sheet/lineup.c sheet/sheet.c sheet/tree.c
   figure/axes.c figure/counters.c figure/figure.c figure/labels.c figure/legend.c figure/plot.c
   figure/raster.c figure/states.c figure/symbols.c figure/traffic.c

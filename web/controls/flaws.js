@@ -13,6 +13,7 @@ export function showFlaws() {
   const all = [
     ...grave,
     ...trace.warnings,
+    trace.time_unit && `Times are taken as ${trace.time_unit}.`,
     trace.unmatched > 0 &&
       `${counted(trace.unmatched, "send or receive", "sends and receives")} with no other end: not drawn, and not in the matrix.`,
     trace.clock_error_ns > 0 && `The clocks of the hosts agree to within ${duration(trace.clock_error_ns)}.`,

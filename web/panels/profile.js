@@ -4,6 +4,7 @@ import { element, swatch } from "../core/dom.js";
 import { count, duration, share } from "../core/format.js";
 import { json } from "../core/server.js";
 import { withTooltip } from "../core/tooltip.js";
+import { trace } from "../core/trace.js";
 import * as view from "../core/view.js";
 import { activeRow, choice, csvButton, emptyNote, note, options, scope } from "./parts.js";
 
@@ -12,7 +13,12 @@ const DEFAULT_SORT = "self";
 /** @type {Record<string, {heading: string, title: string, width: string, key: (row: ProfileRow) => number | string}>} */
 const COLUMNS = {
   name: { heading: "Name", title: "", width: "", key: (row) => `${row.name} ${row.site}` },
-  calls: { heading: "Calls", title: "Calls that touch the range", width: "78px", key: (row) => row.calls },
+  calls: {
+    heading: "Calls",
+    title: "Calls that touch the range",
+    width: `${Math.max(count(trace.calls).length + 2, 7)}ch`,
+    key: (row) => row.calls,
+  },
   total: {
     heading: "Total",
     title: "Time within the range, with the calls inside",
@@ -20,7 +26,7 @@ const COLUMNS = {
     key: (row) => row.inclusive_ns,
   },
   self: {
-    heading: "Self",
+    heading: trace.nested ? "Self" : "Time",
     title: "Time within the range, without the calls inside",
     width: "62px",
     key: (row) => row.exclusive_ns,
@@ -34,10 +40,13 @@ const COLUMNS = {
   spread: {
     heading: "Spread",
     title: "Self time of one rank: least, mean and most",
-    width: "16%",
+    width: "15%",
     key: (row) => row.most_ns - row.least_ns,
   },
 };
+
+// Without nesting, the total time is the self time.
+if (!trace.nested) delete COLUMNS.total;
 
 function wanted() {
   return { ...scope(), ...view.some("by") };
@@ -121,13 +130,12 @@ function makeRow(row, scale) {
       element(
         "td",
         {},
-        swatch(colourOf(row.state, row.colour)),
-        row.name,
+        element("div", { className: "name" }, swatch(colourOf(row.state, row.colour)), row.name),
         bySite && element("div", { className: "site" }, where),
       ),
       ...[
         count(row.calls),
-        duration(row.inclusive_ns),
+        ...(trace.nested ? [duration(row.inclusive_ns)] : []),
         duration(row.exclusive_ns),
         share(row.exclusive_ns, row.life_ns),
       ].map((text) => element("td", {}, text)),
@@ -159,7 +167,7 @@ export const profile = {
         ? emptyNote("No call or region ran")
         : element(
             "table",
-            {},
+            { className: "profile" },
             element("thead", {}, makeHeadings()),
             element("tbody", {}, ...sorted(rows).map((row) => makeRow(row, scale))),
           ),

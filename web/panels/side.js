@@ -29,7 +29,7 @@ function chosen() {
 function describeScope() {
   const range = selection();
   const rows = view.text("filter") ? ", filtered rows" : "";
-  if (!range) return `The whole run, ${duration(trace.duration)}${rows}. Drag on the ruler to select a range.`;
+  if (!range) return `The whole run, ${duration(trace.duration)}${rows}. Drag on the ruler for a part.`;
   const length = range.to - range.from;
   return `${moment(trace.origin, range.from, length)} to ${moment(trace.origin, range.to, length)} (${duration(length)})${rows}`;
 }

@@ -5,7 +5,8 @@ import { count } from "../core/format.js";
 import { trace } from "../core/trace.js";
 import * as view from "../core/view.js";
 
-const SPARSE_HEIGHT = 16;
+const SPARSE_HEIGHT = 14;
+const WIDTH = trace.gutter[trace.gutter.length - 1];
 const gutter = byId("gutter");
 /** @type {Sheet | undefined} */
 let shown;
@@ -84,15 +85,16 @@ function switchPin(tag) {
  */
 function makeTag(tag, shift) {
   const height = tag.sparse ? SPARSE_HEIGHT : tag.bottom - tag.top;
-  const left = trace.gutter[tag.level];
-  const right = trace.gutter[tag.own ? trace.gutter.length - 1 : tag.level + 1];
+  const left = (100 * trace.gutter[tag.level]) / WIDTH;
+  const right = tag.own ? 100 : (100 * trace.gutter[tag.level + 1]) / WIDTH;
   const kinds = {
     tag: true,
     own: tag.own,
     branch: tag.branch,
     sparse: tag.sparse,
     pinned: tag.pinned,
-    tall: height > 60,
+    roomy: height >= 30,
+    tall: height > 60 && !tag.own,
     small: height < 12,
   };
   const box = element(
@@ -104,7 +106,7 @@ function makeTag(tag, shift) {
       title: tag.text,
       tabIndex: tag.branch ? 0 : -1,
       ariaExpanded: tag.branch ? String(!tag.own) : null,
-      style: { left: `${left}px`, width: `${right - left}px`, top: `${tag.top + shift}px`, height: `${height}px` },
+      style: { left: `${left}%`, width: `${right - left}%`, top: `${tag.top + shift}px`, height: `${height}px` },
       onpointerdown: (event) => {
         if (event.button === 0 && !(event.target instanceof HTMLButtonElement)) follow(event, tag, box);
       },
@@ -137,4 +139,4 @@ export function drawGutter(sheet, shift) {
   ]);
 }
 
-byId("timeline").style.setProperty("--gutter", `${trace.gutter.at(-1)}px`);
+byId("timeline").style.setProperty("--gutter", `min(${WIDTH}px, 28%)`);

@@ -63,7 +63,7 @@ function makeEntry(state, hidden) {
  */
 function makeFamily(family, hidden) {
   const states = trace.states.filter((state) => state.family === family);
-  const shown = opened.has(family) ? states : states.slice(0, FIRST_SHOWN);
+  const shown = opened.has(family) || states.length <= FIRST_SHOWN + 2 ? states : states.slice(0, FIRST_SHOWN);
   const open = () => {
     opened.add(family);
     draw();
@@ -85,7 +85,7 @@ function draw() {
   shownKey = key();
 
   const hidden = new Set(view.list("hide"));
-  const families = new Set(trace.states.flatMap((state) => state.family ?? []));
+  const families = new Set([...trace.states].sort((a, b) => a.id - b.id).flatMap((state) => state.family ?? []));
   const reset = element(
     "button",
     { className: "plain reset", onclick: () => view.set({ hide: null, colour: null }) },

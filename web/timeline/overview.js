@@ -8,7 +8,7 @@ import * as view from "../core/view.js";
 import { fetchPicture } from "./picture.js";
 import { newest, paletteParameters } from "./scene.js";
 
-const HEIGHT = 28;
+const HEIGHT = 40;
 const strip = byId("overview");
 const frame = byId("overview-window");
 

@@ -4,7 +4,7 @@ import { themeColour } from "../core/colours.js";
 import { byId, canvasIn, clamp, contextOf } from "../core/dom.js";
 import { count, counted, duration } from "../core/format.js";
 import { inView, selection } from "../core/navigation.js";
-import { trace } from "../core/trace.js";
+
 import * as view from "../core/view.js";
 import { drawGutter } from "./gutter.js";
 import { paintHighlights } from "./highlights.js";
@@ -80,11 +80,9 @@ function describe(sheet) {
   return [
     `${duration(to - from)} in view`,
     sheet.merged > 1 && `${count(sheet.merged)} rows merged into each line of pixels`,
-    sheet.messages > 0 &&
-      (some
-        ? `${counted(sheet.arrows_shown, "arrow")} for ${total} messages: zoom in for more, or click a call for its own`
-        : counted(sheet.messages, "message")),
-    trace.time_unit && `times taken as ${trace.time_unit}`,
+    sheet.messages > 0 && `${total} ${sheet.messages === 1 ? "message" : "messages"}`,
+    some &&
+      `${sheet.arrows_shown ? counted(sheet.arrows_shown, "arrow") : "too dense for arrows"}: zoom in, or click a call for its own`,
   ]
     .filter(Boolean)
     .join("  ·  ");

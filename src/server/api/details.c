@@ -51,9 +51,9 @@ static G_GNUC_PRINTF(4, 5) void put_field(const struct writer *writer, const cha
 static void put_duration(const struct writer *writer, const char *name, int64_t ns)
 {
 	if (ABS(ns) < 1000)
-		put_field(writer, name, NULL, "%s", weft_duration_label(ns).text);
+		put_field(writer, name, NULL, "%s", weft_duration_caption(ns).text);
 	else
-		put_field(writer, name, NULL, "%s (%s ns)", weft_duration_label(ns).text,
+		put_field(writer, name, NULL, "%s (%s ns)", weft_duration_caption(ns).text,
 			  weft_count_label(ns).text);
 }
 
@@ -162,7 +162,7 @@ static bool put_collective(const struct writer *writer, GError **error)
 		return false;
 	put_field(writer, "Last to enter", last == own ? NULL : &call.item, "%s, %s later",
 		  location_name(writer, last->calls.post_location),
-		  weft_duration_label(last->start - own->start).text);
+		  weft_duration_caption(last->start - own->start).text);
 	return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "analysis/census.h"
 #include "analysis/units.h"
+#include "analysis/window/sweep.h"
 #include "archive/cursor.h"
 #include "archive/order.h"
 #include "timeline/figure/figure.h"
@@ -13,7 +14,7 @@
 enum {
 	MOST_STATES = 2000, /* in the legend */
 	WIDEST_BRANCH = 120,
-	WIDEST_NAME = 200,
+	WIDEST_NAME = 170,
 	NAME_PADDING = 24, /* with room for the fold's sign */
 };
 
@@ -44,23 +45,53 @@ static void put_state(GString *out, const struct weft_palette *palette,
 	weft_json_close(out, '}');
 }
 
-static void put_states(GString *out, const struct weft_session *session)
+struct usage {
+	const struct weft_session *session;
+	bool *of_state;
+};
+
+static void note_place(struct usage *usage, uint32_t place)
+{
+	const struct weft_session *session = usage->session;
+
+	usage->of_state[session->palette->of_region[session->archive->places[place].region]] = true;
+}
+
+static void note_events(void *usage, const struct weft_digest *digest)
+{
+	note_place(usage, digest->subject);
+}
+
+/* Some tools define every name that they know of. */
+static GArray *list_used_states(const struct weft_session *session, GError **error)
+{
+	const struct weft_archive *archive = session->archive;
+	g_autofree bool *used = g_new0(bool, session->palette->count);
+	struct usage usage = {session, used};
+	struct weft_scope all = {archive, archive->overview->start, archive->overview->end,
+				 session->ranks.of_location, session->ranks.items->len};
+	struct weft_sweep events = weft_sweep_all(&all, WEFT_EVENTS);
+	GArray *states = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	for (uint32_t i = 0; i < archive->counts[WEFT_RUN_TOTALS]; i++)
+		note_place(&usage, archive->run_totals[i].place);
+	weft_sweep_sum(&events, note_events, &usage, error);
+	for (uint32_t i = 0; i < session->palette->first_gap; i++)
+		if (used[i])
+			g_array_append_val(states, i);
+	return states;
+}
+
+static void put_states(GString *out, const struct weft_session *session, GError **error)
 {
 	const struct weft_archive *archive = session->archive;
 	const struct weft_palette *palette = session->palette;
 	struct weft_palette dark = weft_palette_copy(palette, true);
-	g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-	g_autofree bool *placed = g_new0(bool, palette->count);
+	g_autoptr(GArray) states = list_used_states(session, error);
 	bool gaps = false;
 
 	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
 		gaps |= weft_cursor_cost(archive, WEFT_GAPS, i, WEFT_EARLIEST, WEFT_LATEST) > 0;
-	/* The others name only links. */
-	for (uint32_t i = 0; i < archive->counts[WEFT_PLACES]; i++)
-		placed[palette->of_region[archive->places[i].region]] = true;
-	for (uint32_t i = 0; i < palette->first_gap; i++)
-		if (placed[i])
-			g_array_append_val(states, i);
 	g_array_sort_with_data(states, by_cost, (void *)palette);
 	weft_json_integer(out, "unlisted_states", MAX(states->len, MOST_STATES) - MOST_STATES);
 	weft_json_integer(out, "outside", palette->outside);
@@ -86,7 +117,7 @@ static void put_gutter(GString *out, const struct weft_tree *tree)
 		const struct weft_node *node = &tree->nodes[i];
 		uint32_t level = MIN(node->depth, WEFT_GUTTER_LEVELS - 1);
 		const char *text = node->depth == level ? node->name : node->lane.label;
-		bool is_branch = !weft_node_is_leaf(tree, i) && !node->folded &&
+		bool is_branch = !weft_node_is_leaf(tree, i) && node->lane.location != WEFT_NONE &&
 				 level + 1 < WEFT_GUTTER_LEVELS;
 		double *widest = is_branch ? &branches[level] : &names[level];
 
@@ -125,7 +156,7 @@ static void put_flaws(GString *out, const struct weft_archive *archive)
 	weft_json_close(out, ']');
 }
 
-void weft_answer_trace(struct weft_session *session, G_GNUC_UNUSED struct weft_request *request,
+void weft_answer_trace(struct weft_session *session, struct weft_request *request,
 		       struct weft_reply *reply)
 {
 	const struct weft_archive *archive = session->archive;
@@ -149,7 +180,7 @@ void weft_answer_trace(struct weft_session *session, G_GNUC_UNUSED struct weft_r
 	weft_json_integer(out, "messages", overview->messages);
 	weft_json_flag(out, "nested", nested);
 	put_flaws(out, archive);
-	put_states(out, session);
+	put_states(out, session, &request->error);
 	put_gutter(out, session->tree);
 	weft_json_open(out, "blocks", '[');
 	for (guint i = 0; i < session->blocks.items->len; i++) {

@@ -35,10 +35,7 @@ void weft_plot_draw_note(const struct weft_plot *plot, struct weft_drawing *draw
 	struct weft_text_style style = {.size = NOTE_SIZE,
 					.colour = weft_colour_is_dark(paper) ? 0xb4b8c2
 									     : WEFT_FAINT_INK};
-	double width = MIN(weft_text_width(&style, text), plot->view.columns / 2.0);
 
-	weft_drawing_add(drawing, WEFT_SHAPE_BOX, paper, plot->left, y,
-			 plot->left + width + 2 * NOTE_PADDING, y + NOTE_SIZE + 2);
-	weft_drawing_text(drawing, &style, plot->left + NOTE_PADDING, y + NOTE_SIZE / 2.0 + 1,
-			  width, text);
+	weft_drawing_text(drawing, &style, plot->left + NOTE_PADDING, y + WEFT_NOTE_HEIGHT / 2.0,
+			  plot->view.columns - 2 * NOTE_PADDING, text);
 }

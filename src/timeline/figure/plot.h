@@ -13,7 +13,8 @@ enum {
 	WEFT_PAPER = 0xffffff,
 	WEFT_TEXT_SIZE = 11,
 	WEFT_MARGIN = 12,
-	WEFT_TRAFFIC_HEIGHT = 26,
+	WEFT_NOTE_HEIGHT = 13,
+	WEFT_TRAFFIC_HEIGHT = 36,
 	WEFT_LEAST_STACKED_HEIGHT = 6, /* in thinner rows, states are blended */
 };
 
@@ -97,7 +98,7 @@ static inline uint32_t weft_plot_headroom(const struct weft_plot *plot)
 		       : 0;
 }
 
-/* A small note at the left of the plot, on a plate that keeps it legible. */
+/* A small note at the left of the plot, from `y` down. */
 void weft_plot_draw_note(const struct weft_plot *plot, struct weft_drawing *drawing, double y,
 			 const char *text);
 

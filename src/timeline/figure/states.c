@@ -4,19 +4,24 @@
 
 #include "archive/parallel.h"
 #include "timeline/figure/raster.h"
+#include "timeline/layout/colour.h"
 #include "timeline/layout/emphasis.h"
+#include "timeline/layout/seams.h"
 #include "timeline/layout/style.h"
 
 enum {
 	MOST_BOXES = 5000,
 	WIDE = 3, /* columns */
 	NARROWEST_LABEL = 14,
+	LEAST_SEAMED_HEIGHT = 12,
 };
 
 /* A row in sight, or one of its tiers. */
 struct line {
 	const struct weft_row *row;
+	uint32_t tier;
 	struct weft_band band, seen;
+	GArray *seams; /* of its row, if that is tall enough */
 	GArray *cells; /* for vectors, unless it is thin; only the wide ones once there are too many
 			*/
 	GArray *stretches; /* for labels; NULL in a thin row */
@@ -130,7 +135,9 @@ static void paint_line(struct job *job, struct line *line, struct weft_columns *
 {
 	if (line->seen.top >= line->seen.bottom)
 		return;
-	weft_columns_emphasise(columns, job->plot->palette);
+	/* Half of a blend would be just another colour. */
+	weft_columns_emphasise(columns, job->plot->palette,
+			       line->row->height < WEFT_LEAST_STACKED_HEIGHT ? 0.9F : 0.5F);
 	if (columns->lanes > 1 || line->row->tiers)
 		note_sightings(job, columns, 0);
 	line->unfinished = (struct weft_cell){(float)columns->unfinished_from,
@@ -162,6 +169,15 @@ static bool paint_flame(struct job *job, struct line *lines, GError **error)
 	return ok;
 }
 
+static bool find_seams(const struct weft_plot *plot, struct line *lines, GError **error)
+{
+	g_autoptr(GArray) seams = g_array_new(FALSE, FALSE, sizeof(struct weft_seam));
+
+	for (uint32_t i = 0; i < MAX(lines->row->tiers, 1); i++)
+		lines[i].seams = g_array_ref(seams);
+	return weft_seams_find(&plot->view, plot->palette, lines->row, seams, error);
+}
+
 static bool paint_row(void *context, uint32_t index, GError **error)
 {
 	struct job *job = context;
@@ -169,6 +185,8 @@ static bool paint_row(void *context, uint32_t index, GError **error)
 	const struct weft_plot *plot = job->plot;
 	struct weft_columns columns;
 
+	if (line->row->height >= LEAST_SEAMED_HEIGHT && !find_seams(plot, line, error))
+		return false;
 	if (line->row->tiers && !paint_flame(job, line, error))
 		return false;
 	if (line->row->tiers && !plot->sightings)
@@ -209,6 +227,21 @@ static void add_box(const struct weft_plot *plot, const struct line *line,
 				 plot->top + bottom);
 }
 
+static void draw_seams(const struct weft_plot *plot, const struct line *line)
+{
+	for (guint i = 0; line->seams && i < line->seams->len; i++) {
+		const struct weft_seam *seam = &g_array_index(line->seams, struct weft_seam, i);
+		double x = plot->left + floor(seam->x);
+
+		if (seam->tier == line->tier)
+			weft_drawing_add(plot->drawing, WEFT_SHAPE_BOX,
+					 weft_colour_mix(plot->palette->states[seam->state].colour,
+							 weft_palette_paper(plot->palette), 0.4),
+					 x, plot->top + line->seen.top, x + 1,
+					 plot->top + line->seen.bottom);
+	}
+}
+
 static void draw_line(struct weft_plot *plot, const struct line *line, bool has_raster,
 		      const struct weft_layers *layers)
 {
@@ -222,9 +255,17 @@ static void draw_line(struct weft_plot *plot, const struct line *line, bool has_
 		if (plot->sightings)
 			plot->sightings[line->unfinished.state].hatched = true;
 	}
-	if (line->stretches && line->seen.top == line->band.top &&
-	    line->seen.bottom == line->band.bottom)
-		weft_plot_draw_labels(plot, line->band, line->stretches, &line->unfinished, layers);
+	if (!line->stretches)
+		return;
+
+	g_autoptr(GArray) stretches =
+		line->seams
+			? weft_seams_divide(line->seams, line->tier, line->stretches, plot->palette)
+			: g_array_ref(line->stretches);
+
+	draw_seams(plot, line);
+	if (line->seen.top == line->band.top && line->seen.bottom == line->band.bottom)
+		weft_plot_draw_labels(plot, line->band, stretches, &line->unfinished, layers);
 }
 
 static void draw_lines(struct job *job, const struct weft_layers *layers)
@@ -262,7 +303,8 @@ static void list_lines(struct job *job)
 		g_array_append_val(job->first_lines, job->lines->len);
 		for (uint32_t tier = 0; tier < MAX(row->tiers, 1); tier++) {
 			struct weft_band band = weft_row_band(row, tier);
-			struct line line = {row, band, weft_band_in_sight(job->plot, row, band),
+			struct line line = {row, tier, band,
+					    weft_band_in_sight(job->plot, row, band),
 					    .unfinished.state = WEFT_NONE};
 
 			g_array_append_val(job->lines, line);
@@ -296,6 +338,7 @@ bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *lay
 		draw_lines(&job, layers);
 	for (guint i = 0; i < lines->len; i++) {
 		g_clear_pointer(&line_at(&job, i)->cells, g_array_unref);
+		g_clear_pointer(&line_at(&job, i)->seams, g_array_unref);
 		g_clear_pointer(&line_at(&job, i)->stretches, g_array_unref);
 	}
 	g_mutex_clear(&job.lock);

@@ -15,11 +15,11 @@ static void describe(const struct weft_plot *plot, const struct weft_density *de
 	const struct weft_view *view = &plot->view;
 	double ns = (double)(view->to - view->from) * density->width / view->columns;
 	g_autofree char *text = g_strdup_printf(
-		"%s %s sent per %s", plot->arrows.estimated ? "at most about" : "at most",
+		"peak: %s%s sent in %s", plot->arrows.estimated ? "about " : "",
 		weft_count_label(plot->arrows.estimated ? weft_two_digits((int64_t)peak)
 							: (int64_t)peak)
 			.text,
-		weft_duration_label((int64_t)ceil(ns)).text);
+		weft_duration_caption((int64_t)ceil(ns)).text);
 
 	weft_plot_draw_note(plot, plot->drawing, plot->top - WEFT_TRAFFIC_HEIGHT, text);
 }
@@ -34,14 +34,14 @@ void weft_plot_draw_density(const struct weft_plot *plot, const struct weft_dens
 		peak = MAX(peak, bins[i].messages);
 	for (guint i = 0; i < density->bins->len; i++)
 		if (bins[i].messages > 0)
-			weft_drawing_add(plot->drawing, WEFT_SHAPE_BOX,
-					 bins[i].crowded ? CROWDED_COLOUR : sparse,
-					 plot->left + i * density->width,
-					 bottom - ceil(bins[i].messages / peak *
-						       (WEFT_TRAFFIC_HEIGHT - 2 * GAP)),
-					 plot->left +
-						 MIN((i + 1) * density->width, plot->view.columns),
-					 bottom);
+			weft_drawing_add(
+				plot->drawing, WEFT_SHAPE_BOX,
+				bins[i].crowded ? CROWDED_COLOUR : sparse,
+				plot->left + i * density->width,
+				bottom - ceil(bins[i].messages / peak *
+					      (WEFT_TRAFFIC_HEIGHT - WEFT_NOTE_HEIGHT - GAP)),
+				plot->left + MIN((i + 1) * density->width, plot->view.columns),
+				bottom);
 	if (peak > 0)
 		describe(plot, density, peak);
 }

@@ -4,10 +4,12 @@
 
 #include <math.h>
 
-#define INK_SHARE 0.12 /* of a strip's area */
+#define INK_SHARE 0.3   /* of a strip's area */
+#define PLOT_SHARE 0.08 /* of the plot's */
+#define SPARSE_SHARE 0.1
 
 enum {
-	MOST_STARTS = 60, /* in a strip */
+	MOST_STARTS = 64, /* in a strip */
 	NARROWEST_BIN = 2,
 	SAMPLES_PER_BIN = 40, /* fewer would show chance as a rhythm */
 	AFFORDABLE_ROWS = 100000,
@@ -24,23 +26,40 @@ static uint32_t strip_of(double x)
 	return (uint32_t)(x / WEFT_STRIP_WIDTH);
 }
 
-static void weigh(const struct weft_view *view, const GArray *arrows, bool sampled,
-		  struct strip *strips)
+static void weigh(const GArray *arrows, struct strip *strips)
 {
-	double capacity = INK_SHARE * WEFT_STRIP_WIDTH * view->rows->height;
-
 	for (guint i = 0; i < arrows->len; i++) {
 		const struct weft_arrow *arrow = &g_array_index(arrows, struct weft_arrow, i);
 		struct strip *first = &strips[strip_of(MIN(arrow->x0, arrow->x1))];
 		struct strip *last = &strips[strip_of(MAX(arrow->x0, arrow->x1))];
 		double ink = weft_arrow_ink(arrow) / (double)(last - first + 1);
 
-		first->crowded |= sampled || ++first->starts > MOST_STARTS;
-		for (struct strip *strip = first; strip <= last; strip++) {
+		first->starts++;
+		for (struct strip *strip = first; strip <= last; strip++)
 			strip->ink += ink;
-			strip->crowded |= strip->ink > capacity;
-		}
 	}
+}
+
+/* Marks the strips that hold more than a share of what they can. Returns whether any is marked. */
+static bool mark_crowded(const struct weft_view *view, struct strip *strips, double share)
+{
+	double most_ink = share * INK_SHARE * WEFT_STRIP_WIDTH * view->rows->height;
+	bool any = false;
+
+	for (struct strip *strip = strips; strip <= strips + strip_of(view->columns); strip++) {
+		strip->crowded |= strip->ink > most_ink || strip->starts > share * MOST_STARTS;
+		any |= strip->crowded;
+	}
+	return any;
+}
+
+static double total_ink(const struct weft_view *view, const struct strip *strips)
+{
+	double ink = 0;
+
+	for (uint32_t i = 0; i <= strip_of(view->columns); i++)
+		ink += strips[i].ink;
+	return ink;
 }
 
 static int64_t strip_time(const struct weft_view *view, uint32_t strip)
@@ -124,10 +143,16 @@ bool weft_density_lay_out(const struct weft_view *view, struct weft_overlay *arr
 	density->bins = g_array_new(FALSE, TRUE, sizeof(struct weft_density_bin));
 	if (!weft_arrows_read(view, level, view->from, view->to, level ? sample : exact, error))
 		return false;
-	weigh(view, sample, true, strips);
+	weigh(sample, strips);
+	mark_crowded(view, strips, 0);
 	if (level && !read_lulls(view, strips, exact, error))
 		return false;
-	weigh(view, exact, false, strips);
+	weigh(exact, strips);
+	/* Arrows for some of many like bursts would suggest that the others sent nothing. So beside
+	 * a crowd, only lone messages keep theirs. */
+	if (mark_crowded(view, strips, 1) ||
+	    total_ink(view, strips) > PLOT_SHARE * view->columns * view->rows->height)
+		mark_crowded(view, strips, SPARSE_SHARE);
 	for (guint i = 0; i < exact->len; i++) {
 		const struct weft_arrow *arrow = &g_array_index(exact, struct weft_arrow, i);
 

@@ -1,7 +1,7 @@
 #include "timeline/layout/emphasis.h"
 
 #define RARE_SHARE 0.002 /* of the time in all states */
-#define LEAST_SHARE 0.5F
+
 #define FULL 0.999F
 
 static inline bool stands_out(const struct weft_palette *palette, struct weft_share share,
@@ -16,7 +16,8 @@ static inline bool stands_out(const struct weft_palette *palette, struct weft_sh
 					  (double)state->run_ns < RARE_SHARE * palette->run_ns;
 }
 
-void weft_columns_emphasise(struct weft_columns *columns, const struct weft_palette *palette)
+void weft_columns_emphasise(struct weft_columns *columns, const struct weft_palette *palette,
+			    float least)
 {
 	if (columns->lanes == 1 && !palette->seeking)
 		return;
@@ -27,11 +28,11 @@ void weft_columns_emphasise(struct weft_columns *columns, const struct weft_pale
 
 		for (const struct weft_share *share = first; share < end; share++)
 			sum += stands_out(palette, *share, columns->lanes) ? share->share : 0;
-		if (sum == 0 || sum >= LEAST_SHARE)
+		if (sum == 0 || sum >= least)
 			continue;
 		for (struct weft_share *share = first; share < end; share++)
 			share->share *= stands_out(palette, *share, columns->lanes)
-						? LEAST_SHARE / sum
-						: (1 - LEAST_SHARE) / (1 - sum);
+						? least / sum
+						: (1 - least) / (1 - sum);
 	}
 }

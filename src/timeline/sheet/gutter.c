@@ -2,6 +2,7 @@
 
 enum {
 	LEAST_LABEL_HEIGHT = 9,
+	SPARSE_LABEL_HEIGHT = 14,
 	SPARSE_LABEL_DISTANCE = 22,
 };
 
@@ -25,22 +26,23 @@ static struct weft_tag tag_of(const struct weft_sheet *sheet, uint32_t index, ui
 	bool pinned = index < sheet->pinned_rows;
 	uint32_t own_level = pinned ? 0 : MIN(nodes[node].depth, WEFT_GUTTER_LEVELS - 1);
 	struct weft_tag tag = {.node = WEFT_NONE,
-			       .level = level,
+			       .level = MIN(level, own_level),
 			       .top = row->top,
 			       .bottom = row->top + row->height,
-			       .own = level == own_level,
+			       .own = level == WEFT_NONE,
 			       .pinned = pinned};
 
-	if (level > own_level)
+	if (level >= own_level && !tag.own)
 		return tag;
 	while (!tag.own && nodes[node].depth > level)
 		node = nodes[node].parent;
 	tag.node = node;
-	tag.text =
-		nodes[node].depth == level && !pinned ? nodes[node].name : nodes[node].lane.label;
+	tag.text = nodes[node].depth == tag.level && !pinned ? nodes[node].name
+							     : nodes[node].lane.label;
 	return tag;
 }
 
+/* The rows' own tags, at whatever level, lie in one column: they are level WEFT_NONE here. */
 static GArray *list_runs(const struct weft_sheet *sheet, uint32_t level)
 {
 	GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct weft_tag));
@@ -83,28 +85,36 @@ static bool is_landmark(const struct weft_sheet *sheet, struct weft_tag *tag, ui
 	return false;
 }
 
+static void add_column(const struct weft_sheet *sheet, uint32_t level, GArray *tags)
+{
+	g_autoptr(GArray) runs = list_runs(sheet, level);
+	uint32_t step = weft_label_step(sheet->rows.usual_height / sheet->rows.merged);
+	struct weft_tag last = {.top = -SPARSE_LABEL_DISTANCE};
+
+	for (guint i = 0; i < runs->len; i++) {
+		struct weft_tag *tag = &g_array_index(runs, struct weft_tag, i);
+		double distance = tag->top - last.top;
+
+		tag->sparse &= tag->bottom - tag->top < LEAST_LABEL_HEIGHT;
+		/* Where no round rank comes, as under a filter, any will do. */
+		if (tag->sparse &&
+		    (distance < SPARSE_LABEL_DISTANCE - 2 ||
+		     (distance < 3 * SPARSE_LABEL_DISTANCE && !is_landmark(sheet, tag, step))))
+			continue;
+		/* A name that has room of its own goes before one that borrows it. */
+		if (last.sparse && distance < SPARSE_LABEL_HEIGHT)
+			g_array_set_size(tags, tags->len - 1);
+		last = *tag;
+		g_array_append_val(tags, last);
+	}
+}
+
 GArray *weft_gutter_lay_out(const struct weft_sheet *sheet)
 {
 	GArray *tags = g_array_new(FALSE, FALSE, sizeof(struct weft_tag));
-	uint32_t step = weft_label_step(sheet->rows.usual_height / sheet->rows.merged);
 
-	for (uint32_t level = 0; level < WEFT_GUTTER_LEVELS; level++) {
-		g_autoptr(GArray) runs = list_runs(sheet, level);
-		double last_name = -SPARSE_LABEL_DISTANCE;
-
-		for (guint i = 0; i < runs->len; i++) {
-			struct weft_tag *tag = &g_array_index(runs, struct weft_tag, i);
-			double distance = tag->top - last_name;
-
-			tag->sparse &= tag->bottom - tag->top < LEAST_LABEL_HEIGHT;
-			/* Where no round rank comes, as under a filter, any will do. */
-			if (tag->sparse && (distance < SPARSE_LABEL_DISTANCE - 2 ||
-					    (distance < 3 * SPARSE_LABEL_DISTANCE &&
-					     !is_landmark(sheet, tag, step))))
-				continue;
-			last_name = tag->top;
-			g_array_append_vals(tags, tag, 1);
-		}
-	}
+	for (uint32_t level = 0; level + 1 < WEFT_GUTTER_LEVELS; level++)
+		add_column(sheet, level, tags);
+	add_column(sheet, WEFT_NONE, tags);
 	return tags;
 }

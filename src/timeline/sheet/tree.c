@@ -4,7 +4,8 @@
 #include "archive/order.h"
 
 enum {
-	MOST_UNFOLDED_SERIES = 4
+	MOST_UNFOLDED_SERIES = 4,
+	MOST_UNFOLDED_BLANKS = 32, /* rows that have neither states nor events */
 };
 
 /* What lies in and under a location. Lists end in WEFT_NONE. */
@@ -144,6 +145,9 @@ static uint32_t add_location(struct grower *grower, uint32_t parent, uint32_t lo
 	uint32_t node = add_node(grower, parent, name,
 				 (struct weft_lane){location, WEFT_NONE, WEFT_NONE, NULL});
 
+	node_at(grower, node)->folded =
+		archive->counts[WEFT_TRACKS] == 0 && archive->overview->events == 0 &&
+		place->lanes > MOST_UNFOLDED_BLANKS && place->lanes < grower->lanes->count;
 	for (uint32_t i = place->own_lane; i != WEFT_NONE; i = grower->next_lane[i]) {
 		struct weft_lane lane = grower->lanes->items[i];
 		weft_text own = lane.track == WEFT_NONE ? 0 : archive->tracks[lane.track].name;
@@ -237,8 +241,12 @@ struct weft_tree *weft_tree_new(const struct weft_archive *archive)
 	struct weft_tree *tree = g_new(struct weft_tree, 1);
 
 	survey(&grower);
+	/* Without states, the counters are what there is to see. */
+	if (archive->counts[WEFT_TRACKS] == 0)
+		add_counters(&grower);
 	add_locations(&grower);
-	add_counters(&grower);
+	if (archive->counts[WEFT_TRACKS] > 0)
+		add_counters(&grower);
 	*tree = (struct weft_tree){archive, NULL, grower.nodes->len, grower.texts};
 	tree->nodes = (void *)g_array_free(grower.nodes, FALSE);
 	for (uint32_t i = tree->count; i-- > 0;) {

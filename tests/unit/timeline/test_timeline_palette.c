@@ -14,6 +14,8 @@ static void calls_are_grouped_by_kind(void **state G_GNUC_UNUSED)
 	assert_int_equal(weft_family_of("PMPI_Waitall"), WEFT_FAMILY_WAIT);
 	assert_int_equal(weft_family_of("MPI_Recv"), WEFT_FAMILY_WAIT);
 	assert_int_equal(weft_family_of("mpi_neighbor_alltoallw"), WEFT_FAMILY_COLLECTIVE);
+	assert_int_equal(weft_family_of("MPI_Rget_c"), WEFT_FAMILY_POINT_TO_POINT);
+	assert_int_equal(weft_family_of("MPI_Cart_get"), WEFT_FAMILY_SET_UP);
 	assert_int_equal(weft_family_of("MPI_Comm_split"), WEFT_FAMILY_SET_UP);
 	assert_int_equal(weft_family_of("wait for input"), WEFT_FAMILY_USER);
 	assert_int_equal(weft_family_of(""), WEFT_FAMILY_USER);
