@@ -1,7 +1,7 @@
 #include "archive/matcher.h"
 
-#include "archive/message_writer.h"
 #include "archive/races.h"
+#include "archive/slabs.h"
 
 #include <string.h>
 
@@ -32,7 +32,7 @@ struct queue {
 struct matcher {
 	const struct weft_archive *draft;
 	struct weft_match_counts *counts;
-	struct weft_message_writer messages;
+	struct weft_slabs messages;
 	struct weft_stream unmatched[2]; /* sends, receives */
 	GHashTable *queues;
 	struct queue *recent[RECENT];
@@ -151,16 +151,16 @@ static inline void pair(struct matcher *matcher, const struct weft_end *send,
 		return;
 	}
 	matcher->counts->backwards += receive->time < send->time;
-	weft_message_write(&matcher->messages,
-			   &(struct weft_message){.send_time = send->time,
-						  .receive_time = receive->time,
-						  .bytes = send->bytes,
-						  .send = send->calls,
-						  .receive = receive->calls,
-						  .communicator = send->channel.communicator,
-						  .tag = send->channel.tag,
-						  .region = WEFT_NONE,
-						  .link = WEFT_NONE});
+	weft_slabs_add(&matcher->messages,
+		       &(struct weft_message){.send_time = send->time,
+					      .receive_time = receive->time,
+					      .bytes = send->bytes,
+					      .send = send->calls,
+					      .receive = receive->calls,
+					      .communicator = send->channel.communicator,
+					      .tag = send->channel.tag,
+					      .region = WEFT_NONE,
+					      .link = WEFT_NONE});
 }
 
 static bool in_doubt(const struct matcher *matcher, const struct weft_channel *channel)
@@ -321,11 +321,12 @@ bool weft_match(const struct weft_spool *spool, uint32_t part, const struct weft
 		GError **error)
 {
 	struct weft_match_counts own_counts = {0};
+	struct weft_message_writer writer = weft_message_writer_open(output, part);
 	struct matcher matcher = {
 		.draft = draft,
 		.counts = &own_counts,
 		.strangers = strangers,
-		.messages = weft_message_writer_open(output, part),
+		.messages = weft_slabs_open(&writer, weft_spool_spread(spool)),
 		.unmatched = {weft_stream_open(output, WEFT_UNMATCHED_SENDS, 0),
 			      weft_stream_open(output, WEFT_UNMATCHED_RECEIVES, 0)},
 		.queues = g_hash_table_new_full(hash_channel, same_channel, g_free, NULL),
@@ -335,7 +336,8 @@ bool weft_match(const struct weft_spool *spool, uint32_t part, const struct weft
 	g_hash_table_foreach(matcher.queues, empty_queue, &matcher);
 	g_hash_table_unref(matcher.queues);
 	free_list(matcher.spare);
-	weft_message_writer_close(&matcher.messages);
+	weft_slabs_close(&matcher.messages);
+	weft_message_writer_close(&writer);
 	weft_stream_close(&matcher.unmatched[0]);
 	weft_stream_close(&matcher.unmatched[1]);
 	*counts = own_counts;

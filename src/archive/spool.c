@@ -33,6 +33,7 @@ struct weft_spool {
 	int fd;
 	atomic_uint_least64_t size;
 	atomic_int failure; /* an errno */
+	atomic_uint writers;
 	GMutex lock;
 	GArray *segments[WEFT_SPOOL_PARTS];
 };
@@ -118,6 +119,7 @@ struct weft_spool_writer *weft_spool_writer_new(struct weft_spool *spool)
 {
 	struct weft_spool_writer *writer = g_new0(struct weft_spool_writer, 1);
 
+	spool->writers++;
 	writer->spool = spool;
 	writer->batch = g_byte_array_new();
 	writer->batched = g_array_new(FALSE, FALSE, sizeof(struct segment));
@@ -238,6 +240,11 @@ bool weft_spool_seal(struct weft_spool *spool, GError **error)
 	errno = spool->failure;
 	return !spool->failure ||
 	       weft_fail_errno(error, "cannot write a scratch file at %s", spool->path);
+}
+
+uint64_t weft_spool_spread(const struct weft_spool *spool)
+{
+	return (uint64_t)spool->writers / WEFT_SPOOL_PARTS * SEGMENT_ENDS;
 }
 
 static bool read_segment(const struct weft_spool *spool, const struct segment *segment,

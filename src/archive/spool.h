@@ -29,6 +29,9 @@ void weft_spool_put_late(struct weft_spool_writer *writer, uint64_t offset,
 /* Call once all writers are freed. */
 bool weft_spool_seal(struct weft_spool *spool, GError **error);
 
+/* About how many receives a part gives until each of its processes has had a turn. */
+uint64_t weft_spool_spread(const struct weft_spool *spool);
+
 typedef void weft_ends_sink(void *context, const struct weft_end *ends, uint32_t count);
 
 /* Gives a part's ends, each process's in its own order. Processes take turns roughly in order of
