@@ -6,7 +6,7 @@ add_custom_command(OUTPUT page.c DEPENDS embed.cmake ${page_paths} VERBATIM
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
 
 add_library(weft_server STATIC browser.c groups.c json.c request.c server.c session.c page.c
-  api/details.c api/export.c api/focus.c api/panels.c api/picture.c api/point.c api/query.c
+  api/details.c api/export.c api/focus.c api/haste.c api/panels.c api/picture.c api/point.c api/query.c
   api/scene.c api/search.c api/timeline.c api/trace.c)
 target_link_libraries(weft_server PUBLIC weft_timeline PRIVATE weft_table ${CMAKE_DL_LIBS})
 

@@ -1,6 +1,6 @@
 /* The timeline's picture, with the names beside it, the ruler's ticks and what is picked. */
+#include "server/api/haste.h"
 #include "server/api/picture.h"
-#include "server/api/scene.h"
 #include "timeline/layout/ruler.h"
 #include "timeline/sheet/gutter.h"
 
@@ -158,16 +158,18 @@ void weft_answer_timeline(struct weft_session *session, struct weft_request *req
 			  struct weft_reply *reply)
 {
 	g_auto(weft_scene_t) scene = {0};
+	bool quick = weft_request_flag(request, "quick");
 
 	if (!weft_scene_read(session, request, &scene))
 		return;
+	weft_json_open(reply->body, NULL, '{');
+	put_tags(reply->body, &scene);
+	put_ruler(reply->body, session, &scene.plot.view);
+	weft_json_flag(reply->body, "rough", quick && weft_scene_hasten(&scene));
 	scene.plot.drawing = weft_drawing_new(0, 0);
 	if (!weft_plot_draw(&scene.plot, &request->error))
 		return;
-	weft_json_open(reply->body, NULL, '{');
 	put_sheet(reply->body, &scene);
-	put_tags(reply->body, &scene);
-	put_ruler(reply->body, session, &scene.plot.view);
 	put_highlights(reply->body, &scene.plot, scene.focus);
 	weft_picture_send(scene.plot.drawing, reply);
 }

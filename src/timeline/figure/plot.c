@@ -11,8 +11,7 @@ enum {
 bool weft_plot_draw(struct weft_plot *plot, GError **error)
 {
 	struct weft_layers layers = {weft_drawing_new(0, 0), weft_drawing_new(0, 0)};
-	bool ok = weft_plot_draw_symbols(plot, layers.symbols, error) &&
-		  weft_plot_draw_states(plot, &layers, error);
+	bool ok = weft_plot_draw_states(plot, &layers, error);
 
 	weft_draw_halos(plot->drawing, layers.symbols);
 	weft_drawing_absorb(plot->drawing, layers.symbols);

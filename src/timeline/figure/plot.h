@@ -109,7 +109,8 @@ bool weft_plot_paint_counters(const struct weft_plot *plot, struct weft_image *i
 /* traffic.c */
 void weft_plot_draw_density(const struct weft_plot *plot, const struct weft_density *density);
 
-/* states.c. The symbols must be in their layer already. */
+/* states.c. Has the symbols drawn into their layer meanwhile, since the labels keep clear of them.
+ */
 bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *layers,
 			   GError **error);
 

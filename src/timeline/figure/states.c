@@ -30,6 +30,7 @@ struct line {
 
 struct job {
 	struct weft_plot *plot;
+	const struct weft_layers *layers;
 	GArray *lines;
 	GArray *first_lines; /* of each row in sight */
 	struct weft_image *image;
@@ -178,9 +179,8 @@ static bool find_seams(const struct weft_plot *plot, struct line *lines, GError 
 	return weft_seams_find(&plot->view, plot->palette, lines->row, seams, error);
 }
 
-static bool paint_row(void *context, uint32_t index, GError **error)
+static bool paint_row(struct job *job, uint32_t index, GError **error)
 {
-	struct job *job = context;
 	struct line *line = line_at(job, g_array_index(job->first_lines, guint, index));
 	const struct weft_plot *plot = job->plot;
 	struct weft_columns columns;
@@ -200,6 +200,15 @@ static bool paint_row(void *context, uint32_t index, GError **error)
 		paint_line(job, line, &columns);
 	weft_columns_clear(&columns);
 	return ok;
+}
+
+/* The symbols go first, as the longest task. */
+static bool run_task(void *context, uint32_t index, GError **error)
+{
+	struct job *job = context;
+
+	return index == 0 ? weft_plot_draw_symbols(job->plot, job->layers->symbols, error)
+			  : paint_row(job, index - 1, error);
 }
 
 static void keep_widest(struct job *job)
@@ -318,6 +327,7 @@ bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *lay
 	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
 	g_autoptr(GArray) first_lines = g_array_new(FALSE, FALSE, sizeof(guint));
 	struct job job = {.plot = plot,
+			  .layers = layers,
 			  .lines = lines,
 			  .first_lines = first_lines,
 			  .line_to_a_row = rows->usual_height < WEFT_LEAST_STACKED_HEIGHT &&
@@ -331,7 +341,7 @@ bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *lay
 	g_mutex_init(&job.lock);
 	list_lines(&job);
 
-	bool ok = weft_parallel_for(first_lines->len, paint_row, &job, error) &&
+	bool ok = weft_parallel_for(first_lines->len + 1, run_task, &job, error) &&
 		  weft_plot_paint_counters(plot, job.image, layers->labels, error);
 
 	if (ok)

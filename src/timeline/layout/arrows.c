@@ -15,6 +15,7 @@ enum {
 	SHORTEST_ARROW = 4, /* a shorter one is a speck */
 	FEW_ARROWS = 48,    /* so few are all shown, wherever they lie */
 	MOST_ARROWS = 500,
+	LEAST_SAMPLE = 300,
 	CHEAP_ROWS = 100000,
 	AFFORDABLE_ROWS = 1000000,
 };
@@ -117,13 +118,19 @@ static int64_t level_cost(const struct weft_view *view, uint32_t level)
 	return weft_cursor_cost(view->archive, WEFT_MESSAGES, level, view->from, view->to);
 }
 
-uint32_t weft_arrows_level(const struct weft_view *view)
+bool weft_arrows_sample(const struct weft_view *view, GArray *arrows, uint32_t *level,
+			GError **error)
 {
-	uint32_t level = 0;
-
-	while (level_cost(view, level) > CHEAP_ROWS)
-		level++;
-	return level;
+	for (*level = 0; level_cost(view, *level) > CHEAP_ROWS;)
+		++*level;
+	if (!weft_arrows_read(view, *level, view->from, view->to, arrows, error))
+		return false;
+	/* A few of many ranks, or a window much shorter than a block, have little of a thin sample.
+	 */
+	return *level == 0 || arrows->len >= LEAST_SAMPLE ||
+	       level_cost(view, *level - 1) > AFFORDABLE_ROWS ||
+	       weft_arrows_read(view, --*level, view->from, view->to, g_array_set_size(arrows, 0),
+				error);
 }
 
 /* Books the arrow's ink in the strips that it crosses, unless one of them is full. */
@@ -182,19 +189,12 @@ static bool holds_every_message(const struct weft_view *view)
 bool weft_arrows_lay_out(const struct weft_view *view, struct weft_overlay *arrows, GError **error)
 {
 	g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct weft_arrow));
-	uint32_t level = weft_arrows_level(view);
+	uint32_t level;
 
 	*arrows = (struct weft_overlay){
 		.shown = g_array_new(FALSE, FALSE, sizeof(struct weft_arrow))};
-	if (!weft_arrows_read(view, level, view->from, view->to, candidates, error))
+	if (!weft_arrows_sample(view, candidates, &level, error))
 		return false;
-	/* A few of many ranks have little of a thin sample. */
-	if (level && candidates->len < MOST_ARROWS &&
-	    level_cost(view, level - 1) <= AFFORDABLE_ROWS &&
-	    !weft_arrows_read(view, --level, view->from, view->to, g_array_set_size(candidates, 0),
-			      error))
-		return false;
-
 	thin(view, candidates, arrows->shown);
 	arrows->estimated = level && !holds_every_message(view);
 	arrows->total = level && !arrows->estimated

@@ -12,7 +12,7 @@ enum {
 	MOST_STARTS = 64, /* in a strip */
 	NARROWEST_BIN = 2,
 	SAMPLES_PER_BIN = 40, /* fewer would show chance as a rhythm */
-	AFFORDABLE_ROWS = 100000,
+	AFFORDABLE_ROWS = 300000,
 };
 
 struct strip {
@@ -132,17 +132,23 @@ static uint32_t choose_width(const struct weft_view *view, uint32_t samples)
 bool weft_density_lay_out(const struct weft_view *view, struct weft_overlay *arrows,
 			  struct weft_density *density, GError **error)
 {
-	uint32_t level = weft_arrows_level(view);
+	uint32_t level;
 	g_autoptr(GArray) sample = g_array_new(FALSE, FALSE, sizeof(struct weft_arrow));
 	g_autoptr(GArray) exact = g_array_new(FALSE, FALSE, sizeof(struct weft_arrow));
 	g_autofree struct strip *strips = g_new0(struct strip, strip_of(view->columns) + 1);
 
-	*arrows =
-		(struct weft_overlay){.shown = g_array_new(FALSE, FALSE, sizeof(struct weft_arrow)),
-				      .estimated = level > 0};
+	*arrows = (struct weft_overlay){
+		.shown = g_array_new(FALSE, FALSE, sizeof(struct weft_arrow))};
 	density->bins = g_array_new(FALSE, TRUE, sizeof(struct weft_density_bin));
-	if (!weft_arrows_read(view, level, view->from, view->to, level ? sample : exact, error))
+	if (!weft_arrows_sample(view, sample, &level, error))
 		return false;
+	arrows->estimated = level > 0;
+	if (level == 0) {
+		GArray *none = exact;
+
+		exact = sample;
+		sample = none;
+	}
 	weigh(sample, strips);
 	mark_crowded(view, strips, 0);
 	if (level && !read_lulls(view, strips, exact, error))

@@ -46,8 +46,9 @@ double weft_arrow_ink(const struct weft_arrow *arrow);
 bool weft_arrows_read(const struct weft_view *view, uint32_t level, int64_t from, int64_t to,
 		      GArray *arrows, GError **error);
 
-/* The finest thinning that is cheap to read for the whole window. */
-uint32_t weft_arrows_level(const struct weft_view *view);
+/* Reads those of the window into an empty array, at the finest thinning that is worth its cost. */
+bool weft_arrows_sample(const struct weft_view *view, GArray *arrows, uint32_t *level,
+			GError **error);
 
 /* Messages between the view's lanes, as struct weft_arrow. Each stretch of the window gets only so
  * much ink, so a burst is thinned while a lone message stays. */
