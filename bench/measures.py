@@ -12,6 +12,7 @@ from jobs import (BENCH, BUILD, TRACE, WEFT, Expected, Job, MpiJob, build, check
                   library_flags, need, record, run, under_weft, workload)
 from plan import Plan, Runs
 from table import MB, Figure
+from viewing import view
 
 LAMMPS_ON_TWO_RANKS = Expected({"MPI_Send": 82010}, messages=88016)
 
@@ -147,4 +148,4 @@ def query(plan: Plan) -> Iterator[Figure]:
 MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     "call": call, "fortran": fortran, "collective": collective, "waitall": waitall,
     "job": whole_job, "event": event, "size": size, "memory": memory, "query": query,
-    "paje": paje, "convert": conversions}
+    "paje": paje, "convert": conversions, "view": view}

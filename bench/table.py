@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 HEADINGS = ("Measure", "Weft", "Peer", "Ratio", "Goal", "Result")
 WIDTHS = (56, 10, 22, 6, 11, 6)
-DECIMALS = {"ns": 1, "us": 2, "s": 3, "MB": 2}
+DECIMALS = {"ns": 1, "us": 2, "ms": 1, "s": 3, "MB": 2}
 MB = 1e6
 
 

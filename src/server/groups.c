@@ -24,6 +24,18 @@ static bool follows_parent(const struct weft_archive *archive, uint32_t index)
 		archive->locations[location->parent].rank == location->rank);
 }
 
+/* "rank 8–15" where the names differ only in a last number. Equal names have one address. */
+static char *name_range(const char *first, const char *last)
+{
+	const char *number = strrchr(last, ' ');
+
+	if (first == last)
+		return g_strdup(first);
+	if (number && g_ascii_isdigit(number[1]) && strncmp(first, last, number + 1 - last) == 0)
+		return g_strconcat(first, "–", number + 1, NULL);
+	return g_strconcat(first, " to ", last, NULL);
+}
+
 static void add_groups(struct weft_groups *groups, const struct weft_names *names,
 		       const uint32_t *heads, uint32_t count, uint32_t most, bool ranked)
 {
@@ -31,12 +43,9 @@ static void add_groups(struct weft_groups *groups, const struct weft_names *name
 
 	for (uint32_t first = 0; first < count; first += merged) {
 		uint32_t last = MIN(first + merged, count) - 1;
-		const char *name = weft_names_location(names, heads[first]);
-		struct weft_group group = {
-			first == last ? g_strdup(name)
-				      : g_strconcat(name, " to ",
-						    weft_names_location(names, heads[last]), NULL),
-			ranked};
+		struct weft_group group = {name_range(weft_names_location(names, heads[first]),
+						      weft_names_location(names, heads[last])),
+					   ranked};
 
 		for (uint32_t i = first; i <= last; i++)
 			groups->of_location[heads[i]] = groups->items->len;

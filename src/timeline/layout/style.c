@@ -3,7 +3,7 @@
 #include "timeline/layout/colour.h"
 
 #define FADED_SHARE 0.18
-#define LEAST_CONTRAST 0.13
+#define LEAST_CONTRAST 0.25
 
 enum {
 	DARK_PAPER = 0x16181d,
@@ -19,7 +19,7 @@ struct weft_palette weft_palette_copy(const struct weft_palette *original, bool 
 		return copy;
 	for (struct weft_state *state = copy.states; state < copy.states + copy.first_gap; state++)
 		if (weft_colour_distance(state->colour, DARK_OUTSIDE) < LEAST_CONTRAST)
-			state->colour = weft_colour_mix(state->colour, 0xffffff, 0.75);
+			state->colour = weft_colour_mix(state->colour, 0xffffff, 0.7);
 	copy.states[copy.outside].colour = DARK_OUTSIDE;
 	copy.states[copy.absent].colour = DARK_PAPER;
 	copy.states[copy.first_gap + WEFT_GAP_PAUSED].colour = 0x22334f;

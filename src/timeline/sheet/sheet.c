@@ -5,7 +5,7 @@
 #define COUNTERS_SHARE 0.4 /* of the plot, at most, when all is to fit */
 
 enum {
-	TALLEST_FIT = 56,
+	TALLEST_FIT = 96,
 	LABELLED_HEIGHT = 20,
 	COUNTER_HEIGHT = 54,
 	FLAME_MARGIN = 5,

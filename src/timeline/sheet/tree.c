@@ -192,25 +192,40 @@ static void add_locations(struct grower *grower)
 	}
 }
 
+static int compare_series(const void *first, const void *second, void *context)
+{
+	const struct grower *grower = context;
+	const struct weft_series *series = grower->archive->series;
+
+	return strverscmp(
+		weft_names_location(grower->names, series[*(const uint32_t *)first].location),
+		weft_names_location(grower->names, series[*(const uint32_t *)second].location));
+}
+
 static void add_counter(struct grower *grower, uint32_t first, uint32_t count)
 {
 	const struct weft_archive *archive = grower->archive;
 	const char *key =
 		weft_archive_text(archive, archive->keys[archive->series[first].key].name);
+	g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	uint32_t parent = WEFT_NONE;
 
+	for (uint32_t i = first; i < first + count; i++)
+		g_array_append_val(order, i);
+	g_array_sort_with_data(order, compare_series, grower);
 	if (count > 1) {
 		parent = add_node(grower, WEFT_NONE, key,
 				  (struct weft_lane){WEFT_NONE, WEFT_NONE, WEFT_NONE, NULL});
 		node_at(grower, parent)->folded = count > MOST_UNFOLDED_SERIES;
 	}
-	for (uint32_t i = first; i < first + count; i++) {
-		uint32_t location = archive->series[i].location;
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t series = g_array_index(order, uint32_t, i);
+		uint32_t location = archive->series[series].location;
 		const char *name = weft_names_location(grower->names, location);
 		g_autofree char *label = g_strdup_printf("%s / %s", key, name);
 
 		add_node(grower, parent, count > 1 ? name : label,
-			 (struct weft_lane){location, WEFT_NONE, i, label});
+			 (struct weft_lane){location, WEFT_NONE, series, label});
 	}
 }
 
