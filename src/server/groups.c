@@ -39,7 +39,7 @@ static char *name_range(const char *first, const char *last)
 static void add_groups(struct weft_groups *groups, const struct weft_names *names,
 		       const uint32_t *heads, uint32_t count, uint32_t most, bool ranked)
 {
-	uint32_t merged = count > most ? (count + most - 1) / most : 1;
+	uint32_t merged = count > most ? (count - 1) / MAX(most, 1) + 1 : 1;
 
 	for (uint32_t first = 0; first < count; first += merged) {
 		uint32_t last = MIN(first + merged, count) - 1;

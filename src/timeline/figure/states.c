@@ -240,7 +240,7 @@ static void draw_seams(const struct weft_plot *plot, const struct line *line)
 {
 	for (guint i = 0; line->seams && i < line->seams->len; i++) {
 		const struct weft_seam *seam = &g_array_index(line->seams, struct weft_seam, i);
-		double x = plot->left + floor(seam->x);
+		double x = (double)plot->left + floorf(seam->x);
 
 		if (seam->tier == line->tier)
 			weft_drawing_add(plot->drawing, WEFT_SHAPE_BOX,
