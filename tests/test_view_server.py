@@ -1,6 +1,7 @@
 """`weft view` as a command, who may ask it, and that its figures are those of the trace."""
 import csv
 import io
+import json
 import os
 import random
 import socket
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from harness import BUILD, Trace, run, weft
+from paje_files import paje_text
 from round_trip import random_trace
 from viewer import Server, until
 
@@ -224,3 +226,36 @@ def test_a_desktop_gets_a_browser_and_ssh_a_tunnel(trace, variables, options, op
             assert server.prefix not in str(page) and server.url in page.read_text()
             assert stat.S_IMODE(page.stat().st_mode) == 0o600
     assert not list(Path().glob("weft-view-*"))
+
+
+def test_panels_list_unranked_containers_as_the_timeline_does():
+    body = "".join(f"create 0 p{n} P 0 p{n}\npush 0 S p{n} run\npop 1 S p{n}\n" for n in (10, 9, 2))
+    Path("t.paje").write_text(paje_text(body, "ctype P 0 Worker\nstype S P State\n"))
+    with Server("t.paje") as server:
+        assert [block["label"] for block in server.api("trace")["blocks"]] == ["p2", "p9", "p10"]
+
+
+def picture(server, **parameters):
+    head, _, rest = server.api("timeline", **parameters).partition(b"\n")
+    return json.loads(head), rest
+
+
+def test_a_rough_picture_comes_only_on_request_and_where_it_saves_work():
+    run(BUILD / "tests" / "make_run", "run.weft", 3000, 4_000_000)
+    # What counts as costly depends on the cores that the server has.
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        server = Server("run.weft")
+    finally:
+        os.sched_setaffinity(0, cores)
+    with server:
+        (quick, rough), (plain, exact) = (picture(server, height=300, quick=q) for q in (1, 0))
+        assert (quick["rough"], plain["rough"]) == (True, False) and rough != exact
+        assert quick["tags"] == plain["tags"]
+        assert picture(server, filter="0-9", quick=1) == picture(server, filter="0-9")
+
+        # The rare state that the picture brings out is also what a click there picks.
+        rare = server.api("item", pick=server.api("search", action="next", find="File_write"))
+        (left, top, right, bottom), = picture(server, pick=rare["id"])[0]["boxes"]
+        assert server.api("point", x=(left + right) / 2, y=(top + bottom) / 2)["id"] == rare["id"]

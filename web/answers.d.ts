@@ -66,6 +66,9 @@ interface Sheet {
   boxes: number[][];
   members: number[][];
   arrows: number[][];
+  rough: boolean;
+  width: number;
+  lines: number[];
   texts: string[];
   shapes: number;
 }

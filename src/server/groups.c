@@ -2,16 +2,38 @@
 
 #include "archive/order.h"
 
-static int compare_locations(const void *first, const void *second, void *locations)
-{
-	const struct weft_location *a =
-		(struct weft_location *)locations + *(const uint32_t *)first;
-	const struct weft_location *b =
-		(struct weft_location *)locations + *(const uint32_t *)second;
+struct ranking {
+	const struct weft_location *locations;
+	const uint32_t *first_nodes;
+};
 
-	if (a->rank == WEFT_NONE || b->rank == WEFT_NONE || a->job == b->job)
-		return WEFT_ORDER(a->rank, b->rank);
-	return WEFT_ORDER(a->job, b->job);
+static int compare_locations(const void *first, const void *second, void *context)
+{
+	const struct ranking *ranking = context;
+	uint32_t i = *(const uint32_t *)first, j = *(const uint32_t *)second;
+	const struct weft_location *a = &ranking->locations[i], *b = &ranking->locations[j];
+
+	if (a->rank != WEFT_NONE && b->rank != WEFT_NONE && a->job != b->job)
+		return WEFT_ORDER(a->job, b->job);
+	return weft_then(WEFT_ORDER(a->rank, b->rank),
+			 WEFT_ORDER(ranking->first_nodes[i], ranking->first_nodes[j]));
+}
+
+/* By location: the first node that shows it or what lies under it, or WEFT_NONE. */
+static uint32_t *find_first_nodes(const struct weft_tree *tree)
+{
+	uint32_t count = tree->archive->counts[WEFT_LOCATIONS];
+	uint32_t *first = memset(g_new(uint32_t, count + 1), 0xff, (count + 1) * sizeof *first);
+
+	for (uint32_t i = tree->count; i-- > 0;)
+		if (tree->nodes[i].lane.series == WEFT_NONE)
+			first[MIN(tree->nodes[i].lane.location, count)] = i;
+	for (uint32_t i = count; i-- > 0;) {
+		uint32_t parent = MIN(tree->archive->locations[i].parent, count);
+
+		first[parent] = MIN(first[parent], first[i]);
+	}
+	return first;
 }
 
 /* A thread counts for its process, and so does anything else of the same rank. */
@@ -53,9 +75,11 @@ static void add_groups(struct weft_groups *groups, const struct weft_names *name
 	}
 }
 
-struct weft_groups weft_groups_make(const struct weft_archive *archive,
-				    const struct weft_names *names, uint32_t most)
+struct weft_groups weft_groups_make(const struct weft_tree *tree, const struct weft_names *names,
+				    uint32_t most)
 {
+	const struct weft_archive *archive = tree->archive;
+	g_autofree uint32_t *first_nodes = find_first_nodes(tree);
 	uint32_t count = archive->counts[WEFT_LOCATIONS], ranks = 0;
 	struct weft_groups groups = {g_new0(uint32_t, count + 1),
 				     g_array_new(FALSE, FALSE, sizeof(struct weft_group))};
@@ -67,7 +91,8 @@ struct weft_groups weft_groups_make(const struct weft_archive *archive,
 		g_array_append_val(heads, i);
 		ranks += archive->locations[i].rank != WEFT_NONE;
 	}
-	g_array_sort_with_data(heads, compare_locations, (void *)archive->locations);
+	g_array_sort_with_data(heads, compare_locations,
+			       &(struct ranking){archive->locations, first_nodes});
 	add_groups(&groups, names, (uint32_t *)heads->data, ranks, most, true);
 	add_groups(&groups, names, (uint32_t *)heads->data + ranks, heads->len - ranks, most,
 		   false);

@@ -11,6 +11,7 @@ struct weft_session *weft_session_new(const struct weft_archive *archive, const 
 {
 	struct weft_session *session = g_new(struct weft_session, 1);
 	struct weft_names *names = weft_names_new(archive);
+	struct weft_tree *tree = weft_tree_new(archive);
 	struct weft_outline outline = weft_outline_make(archive);
 
 	*session = (struct weft_session){.archive = archive,
@@ -19,9 +20,9 @@ struct weft_session *weft_session_new(const struct weft_archive *archive, const 
 					 .modules = modules,
 					 .names = names,
 					 .palette = weft_palette_new(archive),
-					 .tree = weft_tree_new(archive),
-					 .ranks = weft_groups_make(archive, names, UINT32_MAX),
-					 .blocks = weft_groups_make(archive, names, MOST_BLOCKS),
+					 .tree = tree,
+					 .ranks = weft_groups_make(tree, names, UINT32_MAX),
+					 .blocks = weft_groups_make(tree, names, MOST_BLOCKS),
 					 .first_tracks = g_steal_pointer(&outline.first_track)};
 	weft_outline_clear(&outline);
 	g_mutex_init(&session->lock);

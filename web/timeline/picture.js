@@ -14,6 +14,26 @@ const HATCH_PERIOD = 8;
 const SHAPE_SIZE = 8;
 
 /**
+ * @param {Sheet} sheet says how often each line of `bytes` comes
+ * @param {Uint8ClampedArray} bytes
+ */
+function unfold({ width, lines }, bytes) {
+  const pixels = new ImageData(
+    width,
+    lines.reduce((sum, count) => sum + count),
+  );
+  const image = element("canvas", { width, height: pixels.height });
+  const size = 4 * width;
+  let y = 0;
+
+  for (const [line, count] of lines.entries()) {
+    for (const end = y + count; y < end; y++) pixels.data.set(bytes.subarray(line * size, (line + 1) * size), y * size);
+  }
+  contextOf(image).putImageData(pixels, 0, 0);
+  return image;
+}
+
+/**
  * @param {string} path
  * @param {import("../core/view.js").Changes} parameters
  * @returns {Promise<Picture>}
@@ -24,10 +44,8 @@ export async function fetchPicture(path, parameters) {
   /** @type {Sheet} */
   const sheet = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 0, start)));
   const shapes = new Float32Array(buffer.slice(start, start + 4 * SHAPE_SIZE * sheet.shapes));
-  const pixels = new ImageData(new Uint8ClampedArray(buffer, start + shapes.byteLength), Number(parameters.width));
-  const image = element("canvas", { width: pixels.width, height: pixels.height });
+  const image = unfold(sheet, new Uint8ClampedArray(buffer, start + shapes.byteLength));
 
-  contextOf(image).putImageData(pixels, 0, 0);
   return { sheet, shapes, image };
 }
 

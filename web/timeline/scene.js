@@ -7,14 +7,18 @@ import { follower } from "../core/server.js";
 import * as view from "../core/view.js";
 import { fetchPicture } from "./picture.js";
 
-/** @typedef {import("./picture.js").Picture & {from: number, to: number, look: string}} Frame */
+/** @typedef {import("./picture.js").Picture & {from: number, to: number, look: string, wish: string}} Frame */
 
 const SPARE_FRAMES = 2;
+/** A rough picture is refined once the view has rested so long. */
+const PAUSE_MS = 60;
 const LOWEST_PLOT = 40;
 const TALLEST_LANE = 200;
 
 /** @type {Frame[]} The newest is last, and the widest first. */
 export let frames = [];
+/** Tells a frame from an earlier one of the same view. */
+let serial = 0;
 
 export function newest() {
   return frames.at(-1);
@@ -78,22 +82,50 @@ export function stretchRows(factor, y = 0) {
 
 /** @param {Frame} frame */
 function keep(frame) {
+  serial++;
   const alike = frames.filter((other) => other.look === frame.look);
   const widest = alike.filter((other) => other.to - other.from > frame.to - frame.from).slice(0, 1);
   frames = [...new Set([...widest, ...alike.slice(-SPARE_FRAMES), frame])];
 }
 
-const follow = follower(
-  () => ({ ...sceneParameters(), reveal: isRevealing() }),
-  async (wish) => {
-    const wantedLook = JSON.stringify(look());
-    const picture = await fetchPicture("timeline", wish);
+/**
+ * @param {ReturnType<typeof sceneParameters>} wish
+ * @param {view.Changes} manner
+ * @returns {Promise<Frame>}
+ */
+async function fetchFrame(wish, manner) {
+  const known = { from: wish.from, to: wish.to, look: JSON.stringify(look()), wish: JSON.stringify(wish) };
+  return { ...(await fetchPicture("timeline", { ...wish, ...manner })), ...known };
+}
 
-    keep({ ...picture, from: wish.from, to: wish.to, look: wantedLook });
-    if (wish.reveal) {
+const follow = follower(
+  () => ({ wish: sceneParameters(), reveal: isRevealing() }),
+  async ({ wish, reveal }) => {
+    const frame = await fetchFrame(wish, { reveal, quick: true });
+
+    keep(frame);
+    if (reveal) {
       endRevealing();
-      view.slide({ scroll: picture.sheet.scroll || null });
+      view.slide({ scroll: frame.sheet.scroll || null });
     }
+    view.refresh();
+  },
+);
+
+function needsRefining() {
+  return newest()?.sheet.rough && newest()?.wish === JSON.stringify(sceneParameters());
+}
+
+const refine = follower(
+  () => needsRefining() && { wish: sceneParameters(), serial },
+  async (wanted) => {
+    const rough = newest();
+
+    if (!wanted) return;
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    if (rough !== newest() || !needsRefining()) return;
+    const exact = await fetchFrame(wanted.wish, {});
+    frames = frames.map((frame) => (frame === rough ? exact : frame));
     view.refresh();
   },
 );
@@ -101,4 +133,5 @@ const follow = follower(
 export function startScene() {
   new ResizeObserver(view.refresh).observe(byId("plot"));
   view.watch(follow);
+  view.watch(refine);
 }

@@ -4,6 +4,7 @@
 #include "archive/series.h"
 #include "server/api/scene.h"
 #include "table/value.h"
+#include "timeline/layout/emphasis.h"
 
 #define ARROW_REACH 3.5 /* pixels */
 #define SPAN_REACH 2.0
@@ -11,7 +12,7 @@
 enum {
 	MARK_REACH = 5,
 	MARK_HEIGHT = 8,
-	MOST_LANES = 64,    /* of a merged row, that are searched */
+	MOST_LANES = 512,   /* of a merged row, that are searched */
 	MOST_SPANS = 20000, /* of a lane, likewise */
 	MIX_COLUMNS = 16,   /* into which a pixel is cut, so that its edges are sharp */
 	MOST_SHARES = 5,
@@ -68,6 +69,11 @@ static struct weft_item find_symbol(const struct weft_scene *scene, struct weft_
 	return item;
 }
 
+static uint32_t state_of(const struct weft_scene *scene, const struct weft_span *span)
+{
+	return scene->palette.of_region[scene->plot.view.archive->places[span->place].region];
+}
+
 /* The span that shows at a time: that of the tier or, for WEFT_NONE, the innermost. In a stretch of
  * time, the first. */
 static bool find_on_track(const struct weft_scene *scene, uint32_t track, uint32_t tier,
@@ -87,14 +93,24 @@ static bool find_on_track(const struct weft_scene *scene, uint32_t track, uint32
 				*span};
 	}
 	if (call->item.kind != WEFT_ITEM_NONE &&
-	    scene->palette
-		    .states[scene->palette.of_region[archive->places[call->span.place].region]]
-		    .hidden)
+	    scene->palette.states[state_of(scene, &call->span)].hidden)
 		call->item.kind = WEFT_ITEM_NONE;
 	return weft_cursor_close(cursor, error);
 }
 
-/* Of merged lanes the longest span is taken, since that is the one that shows. */
+/* Of merged lanes, a span shows if its state stands out and it fills a column, and else by its
+ * length. */
+static double prominence(const struct weft_scene *scene, const struct weft_span *span)
+{
+	const struct weft_view *view = &scene->plot.view;
+	double width =
+		weft_view_clamped_x(view, span->end) - weft_view_clamped_x(view, span->start);
+	bool stands_out = weft_state_stands_out(&scene->palette, state_of(scene, span)) &&
+			  (width >= 1 || scene->palette.seeking);
+
+	return width + (stands_out ? view->columns : 0);
+}
+
 static bool find_span(const struct weft_scene *scene, const struct weft_row *row, uint32_t tier,
 		      const int64_t times[2], struct weft_call *best, GError **error)
 {
@@ -106,7 +122,7 @@ static bool find_span(const struct weft_scene *scene, const struct weft_row *row
 			return false;
 		if (call.item.kind != WEFT_ITEM_NONE &&
 		    (best->item.kind == WEFT_ITEM_NONE ||
-		     call.span.end - call.span.start > best->span.end - best->span.start))
+		     prominence(scene, &call.span) > prominence(scene, &best->span)))
 			*best = call;
 	}
 	return true;

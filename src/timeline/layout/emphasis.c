@@ -4,16 +4,20 @@
 
 #define FULL 0.999F
 
+bool weft_state_stands_out(const struct weft_palette *palette, uint32_t index)
+{
+	const struct weft_state *state = &palette->states[index];
+
+	return !state->hidden && index < palette->first_gap &&
+	       (palette->seeking ? state->sought
+				 : (double)state->run_ns < RARE_SHARE * palette->run_ns);
+}
+
 static inline bool stands_out(const struct weft_palette *palette, struct weft_share share,
 			      uint32_t lanes)
 {
-	const struct weft_state *state = &palette->states[share.state];
-
-	if (state->hidden || share.state >= palette->first_gap)
-		return false;
-	return palette->seeking ? state->sought
-				: share.share * (float)lanes >= FULL &&
-					  (double)state->run_ns < RARE_SHARE * palette->run_ns;
+	return (palette->seeking || share.share * (float)lanes >= FULL) &&
+	       weft_state_stands_out(palette, share.state);
 }
 
 void weft_columns_emphasise(struct weft_columns *columns, const struct weft_palette *palette,
