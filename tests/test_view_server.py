@@ -259,3 +259,13 @@ def test_a_rough_picture_comes_only_on_request_and_where_it_saves_work():
         rare = server.api("item", pick=server.api("search", action="next", find="File_write"))
         (left, top, right, bottom), = picture(server, pick=rare["id"])[0]["boxes"]
         assert server.api("point", x=(left + right) / 2, y=(top + bottom) / 2)["id"] == rare["id"]
+
+
+def test_a_short_window_among_thousands_of_ranks_has_all_its_messages():
+    run(BUILD / "tests" / "make_run", "run.weft", 2000, 3_000_000)
+    with Server("run.weft") as server:
+        start = server.api("trace")["duration"] // 2
+        window = "--from", f"{start}ns", "--to", f"{start + 100_000}ns"
+        sheet, _ = picture(server, start=start, to=start + 100_000)
+    assert not sheet["estimated"]
+    assert sheet["messages"] == len(Trace("run.weft").table("dump", "messages", *window)) > 0

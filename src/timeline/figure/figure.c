@@ -74,7 +74,7 @@ static char *describe_view(const struct weft_view *view)
 		const struct weft_location *next =
 			&view->archive->locations[lanes->items[i].location];
 
-		if (lanes->items[i].series != WEFT_NONE)
+		if (!weft_view_shows_states(view, i))
 			continue;
 		count++;
 		ranks += next->rank != WEFT_NONE &&

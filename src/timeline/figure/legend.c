@@ -143,8 +143,7 @@ static double whole_area(const struct weft_view *view, bool once)
 		double life = weft_view_clamped_x(view, location->end) -
 			      weft_view_clamped_x(view, location->start);
 
-		if (lane->series != WEFT_NONE ||
-		    !weft_row_is_visible(view->rows, &view->rows->items[view->rows->of_lane[i]]) ||
+		if (!weft_view_shows_states(view, i) ||
 		    (once && i > 0 && lane[-1].location == lane->location))
 			continue;
 		all += life;

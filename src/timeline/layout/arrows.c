@@ -11,6 +11,7 @@
 
 enum {
 
+	LOW_FLAME = 8,
 	HEAD_INK = 12,
 	SHORTEST_ARROW = 4, /* a shorter one is a speck */
 	FEW_ARROWS = 48,    /* so few are all shown, wherever they lie */
@@ -38,7 +39,10 @@ static int by_lot(const void *first, const void *second)
 /* An end under the pinned rows must not seem to lie in one of them. */
 static double end_height(const struct weft_row *row, double inset)
 {
-	double y = row->top + (0.5 + inset) * row->height;
+	/* In a low flame, the calls that send and receive are most often in the last tier. */
+	double y = row->tiers && row->tiers <= LOW_FLAME
+			   ? row->top + (row->tiers - 0.4 + inset) * WEFT_TIER_HEIGHT
+			   : row->top + (0.5 + inset) * row->height;
 
 	return y < row->clip ? y - row->clip - 1 : y;
 }
@@ -63,7 +67,8 @@ bool weft_arrow_place(const struct weft_view *view, const struct weft_message *m
 	const struct weft_row *sender = weft_view_row(view, message->send.post_location);
 	const struct weft_row *receiver = weft_view_row(view, message->receive.done_location);
 
-	if (!sender || !receiver)
+	if (!sender || !receiver ||
+	    !(weft_row_is_visible(view->rows, sender) || weft_row_is_visible(view->rows, receiver)))
 		return false;
 
 	double inset = receiver > sender ? END_INSET : -END_INSET;

@@ -11,7 +11,7 @@
 enum {
 	MOST_STARTS = 64, /* in a strip */
 	NARROWEST_BIN = 2,
-	SAMPLES_PER_BIN = 40, /* fewer would show chance as a rhythm */
+	SAMPLES_PER_BIN = 100, /* fewer would show chance as a rhythm */
 	AFFORDABLE_ROWS = 300000,
 };
 
@@ -51,6 +51,11 @@ static bool mark_crowded(const struct weft_view *view, struct strip *strips, dou
 		any |= strip->crowded;
 	}
 	return any;
+}
+
+static bool meets_crowd(const struct strip *strips, const struct weft_arrow *arrow)
+{
+	return strips[strip_of(arrow->x0)].crowded || strips[strip_of(arrow->x1)].crowded;
 }
 
 static double total_ink(const struct weft_view *view, const struct strip *strips)
@@ -162,7 +167,7 @@ bool weft_density_lay_out(const struct weft_view *view, struct weft_overlay *arr
 	for (guint i = 0; i < exact->len; i++) {
 		const struct weft_arrow *arrow = &g_array_index(exact, struct weft_arrow, i);
 
-		if (!strips[strip_of(MIN(arrow->x0, arrow->x1))].crowded)
+		if (!meets_crowd(strips, arrow))
 			g_array_append_vals(arrows->shown, arrow, 1);
 	}
 	density->width = level ? choose_width(view, sample->len) : NARROWEST_BIN;

@@ -35,7 +35,7 @@ static inline struct weft_item weft_message_item(const struct weft_message *mess
 				  message->send.post_location, weft_message_mark(message)};
 }
 
-/* False if no part of it is in sight. */
+/* False if it misses the window, or both its rows are out of sight. */
 bool weft_arrow_place(const struct weft_view *view, const struct weft_message *message,
 		      struct weft_arrow *arrow);
 

@@ -79,6 +79,13 @@ static inline bool weft_row_has_counters(const struct weft_view *view, const str
 	return view->lanes->items[row->first].series != WEFT_NONE;
 }
 
+/* Whether a lane is in sight, and no counter. */
+static inline bool weft_view_shows_states(const struct weft_view *view, uint32_t lane)
+{
+	return view->lanes->items[lane].series == WEFT_NONE &&
+	       weft_row_is_visible(view->rows, &view->rows->items[view->rows->of_lane[lane]]);
+}
+
 /* In columns from the left edge. A double alone would lose the nanoseconds of a late time. */
 static inline double weft_view_x(const struct weft_view *view, int64_t time)
 {

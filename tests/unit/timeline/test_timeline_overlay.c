@@ -1,5 +1,5 @@
 #include "sketch.h"
-#include "timeline/layout/overlay.h"
+#include "timeline/layout/density.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -109,6 +109,47 @@ static void many_messages_are_counted_from_a_sample(void **state G_GNUC_UNUSED)
 	weft_archive_close(archive);
 }
 
+/* With few messages all are read, and with many a sample and then its lulls. */
+static void a_crowd_gives_density_and_a_lone_message_its_arrow(void **state G_GNUC_UNUSED)
+{
+	for (int64_t crowd = 5000; crowd <= 500000; crowd *= 100) {
+		struct sketch sketch = begin();
+
+		for (int64_t i = 0; i < crowd; i++)
+			sketch_message(&sketch, 1, 3, i * (END / 5) / crowd,
+				       i * (END / 5) / crowd + 50);
+		sketch_message(&sketch, 5, 7, END / 2, END / 2 + 50);
+
+		struct weft_archive *archive = sketch_finish(&sketch);
+		struct weft_lanes *lanes = weft_lanes_new(archive, NULL);
+		struct weft_rows rows = weft_rows_spread(lanes, 1, 40 * RANKS);
+		struct weft_overlay arrows;
+		struct weft_density density;
+		double sums[2] = {0}; /* by whether they are crowded */
+
+		assert_true(weft_density_lay_out(
+			&(struct weft_view){archive, lanes, 0, END, COLUMNS, &rows}, &arrows,
+			&density, NULL));
+		for (guint i = 0; i < density.bins->len; i++) {
+			struct weft_density_bin bin =
+				g_array_index(density.bins, struct weft_density_bin, i);
+
+			sums[bin.crowded] += bin.messages;
+		}
+		assert_int_equal(arrows.estimated, crowd > 5000);
+		assert_int_equal(arrows.shown->len, 1);
+		assert_int_equal(g_array_index(arrows.shown, struct weft_arrow, 0).item.time,
+				 END / 2);
+		assert_float_equal(sums[false], 1, 0);
+		assert_float_equal(sums[true], crowd, arrows.estimated ? 0.05 * (double)crowd : 0);
+		g_array_unref(arrows.shown);
+		g_array_unref(density.bins);
+		weft_rows_clear(&rows);
+		weft_lanes_free(lanes);
+		weft_archive_close(archive);
+	}
+}
+
 static void marks_keep_apart_however_many_there_are(void **state G_GNUC_UNUSED)
 {
 	struct sketch sketch = begin();
@@ -141,6 +182,7 @@ int main(void)
 		cmocka_unit_test(an_arrow_is_cut_to_the_window),
 		cmocka_unit_test(a_burst_is_thinned_and_a_lone_message_stays),
 		cmocka_unit_test(many_messages_are_counted_from_a_sample),
+		cmocka_unit_test(a_crowd_gives_density_and_a_lone_message_its_arrow),
 		cmocka_unit_test(marks_keep_apart_however_many_there_are),
 	};
 
