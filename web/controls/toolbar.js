@@ -1,7 +1,7 @@
 import { switchTheme } from "../core/colours.js";
 import { byId, inputById } from "../core/dom.js";
 import { inView, showing, zoomed } from "../core/navigation.js";
-import { download, json } from "../core/server.js";
+import { attempt, download, json } from "../core/server.js";
 import { stem, trace } from "../core/trace.js";
 import * as view from "../core/view.js";
 import { sceneParameters, stretchRows } from "../timeline/scene.js";
@@ -40,6 +40,8 @@ async function goTo() {
 }
 
 function showChoices() {
+  inputById("back").disabled = !view.canTravel(-1);
+  inputById("forward").disabled = !view.canTravel(1);
   inputById("flame").checked = Boolean(view.text("flame"));
   inputById("marks").checked = !view.text("nomarks");
   inputById("arrows").value = view.text("arrows");
@@ -75,7 +77,7 @@ export function startToolbar() {
   byId("filter").oninput = () => view.slide({ filter: inputById("filter").value.trimStart(), scroll: null });
   byId("go-to").oninput = () => inputById("go-to").setCustomValidity("");
   byId("go-to").onkeydown = (event) => {
-    if (event.key === "Enter") goTo();
+    if (event.key === "Enter") attempt(goTo, goTo);
   };
   view.watch(showChoices);
 }

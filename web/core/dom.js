@@ -31,6 +31,18 @@ export function fill(parent, children) {
 }
 
 /**
+ * Fills it anew. What takes the place of the keyboard's focus gets that focus.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function refill(parent, children) {
+  const controls = () => [...parent.querySelectorAll("button, input, select, [tabindex]")];
+  const focused = controls().findIndex((control) => control.matches(":focus-visible"));
+  fill(parent, children);
+  /** @type {HTMLElement | undefined} */ (controls()[focused])?.focus({ preventScroll: true });
+}
+
+/**
  * @template {keyof HTMLElementTagNameMap} Name
  * @param {Name} name
  * @param {Partial<Omit<HTMLElementTagNameMap[Name], "style">> & {style?: Partial<CSSStyleDeclaration>}} properties
@@ -71,6 +83,8 @@ export function followPress(press, drag, end) {
   const options = { signal: listening.signal };
   let dragged = false;
 
+  // A menu opens for another button, and would swallow the release.
+  if (press.button !== 0) return;
   addEventListener(
     "pointermove",
     (event) => {

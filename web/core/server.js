@@ -7,7 +7,7 @@ const RETRY_MS = 1500;
 
 class Lost extends Error {}
 
-/** @type {Map<unknown, string>} */
+/** @type {Map<unknown, {message: string, holds: () => boolean}>} */
 const failures = new Map();
 let lost = false;
 let underWay = 0;
@@ -46,22 +46,32 @@ async function awaitServer() {
   view.refresh();
 }
 
+function showFailures() {
+  for (const [owner, { holds }] of failures) if (!holds()) failures.delete(owner);
+  byId("failure").hidden = failures.size === 0;
+  byId("failure-text").textContent = [...failures.values()][0]?.message ?? "";
+}
+
 /**
- * Runs a task that asks the server. Its failure shows until a task of the same `owner` succeeds.
+ * Runs a task that asks the server. Its failure shows until a task of the same `owner` succeeds,
+ * or the `circumstances` change.
  * @param {unknown} owner
  * @param {() => Promise<unknown>} task
+ * @param {() => string} [circumstances]
  */
-export async function attempt(owner, task) {
+export async function attempt(owner, task, circumstances = view.whole) {
+  const before = circumstances();
+
   document.body.ariaBusy = String(++underWay > 0);
   try {
     await task();
     failures.delete(owner);
   } catch (error) {
-    if (!(error instanceof Lost)) failures.set(owner, /** @type {Error} */ (error).message);
+    const { message } = /** @type {Error} */ (error);
+    if (!(error instanceof Lost)) failures.set(owner, { message, holds: () => circumstances() === before });
     else if (!lost) awaitServer();
   }
-  byId("failure").hidden = failures.size === 0;
-  byId("failure-text").textContent = [...failures.values()][0] ?? "";
+  showFailures();
   document.body.ariaBusy = String(--underWay > 0);
 }
 
@@ -81,7 +91,12 @@ export function follower(wanted, update) {
     if (running || lost || JSON.stringify(wish) === met) return;
     running = true;
     met = JSON.stringify(wish);
-    await attempt(follow, () => update(wish));
+    // The failure stays during the next try, or the notice would shake the page.
+    await attempt(
+      follow,
+      () => update(wish),
+      () => "",
+    );
     running = false;
     if (lost) met = "";
     follow();
@@ -103,6 +118,6 @@ export function download(name, path, parameters) {
 
 byId("failure-reset").onclick = () => {
   failures.clear();
-  byId("failure").hidden = true;
   view.reset();
 };
+view.watch(showFailures);

@@ -6,10 +6,12 @@ const SETTLE_MS = 250;
 /** Back and forward go through the changes of these. */
 const STEPS = ["from", "to", "first", "last", "pick"];
 
-let values = new URLSearchParams(location.hash.slice(1));
+let values = inAddress();
 /** @type {(() => void)[]} */
 const listeners = [];
 let settling = 0;
+/** The last of the page's own steps in the browser's history, each of which holds its number. */
+let furthest = present();
 
 /** @param {string} name */
 export function text(name) {
@@ -53,6 +55,11 @@ export function encode(changes, base) {
   return result;
 }
 
+/** All of the view in one text. */
+export function whole() {
+  return String(values);
+}
+
 /** Has every part of the page look at the view again. */
 export function refresh() {
   for (const listener of listeners) listener();
@@ -64,12 +71,29 @@ export function watch(listener) {
   listener();
 }
 
+function inAddress() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+/** @returns {number} */
+function present() {
+  return history.state?.step ?? 0;
+}
+
+/** Whether the view is a step ahead of the URL. */
+function hasStepped() {
+  return STEPS.some((name) => inAddress().get(name) !== values.get(name));
+}
+
 /** Writes the view into the URL. */
 export function settle() {
-  const before = new URLSearchParams(location.hash.slice(1));
-  const isStep = STEPS.some((name) => before.get(name) !== values.get(name));
+  const isStep = hasStepped();
   clearTimeout(settling);
-  history[isStep ? "pushState" : "replaceState"](null, "", `#${String(values).replaceAll("%2C", ",")}`);
+  // Browsers ration the changes of their history.
+  if (String(inAddress()) === whole()) return;
+  const step = present() + Number(isStep);
+  if (isStep) furthest = step;
+  history[isStep ? "pushState" : "replaceState"]({ step }, "", `#${whole().replaceAll("%2C", ",")}`);
 }
 
 /**
@@ -104,14 +128,23 @@ export function reset() {
   set(Object.fromEntries([...values.keys()].map((name) => [name, null])));
 }
 
-/** @param {number} steps */
-export function travel(steps) {
+/**
+ * Beyond its own steps the browser would leave the page.
+ * @param {1 | -1} way
+ */
+export function canTravel(way) {
+  return hasStepped() ? way < 0 : way < 0 ? present() > 0 : present() < furthest;
+}
+
+/** @param {1 | -1} way */
+export function travel(way) {
   settle();
-  history.go(steps);
+  if (canTravel(way)) history.go(way);
 }
 
 addEventListener("popstate", () => {
   clearTimeout(settling);
-  values = new URLSearchParams(location.hash.slice(1));
+  values = inAddress();
+  furthest = Math.max(furthest, present());
   refresh();
 });

@@ -23,6 +23,7 @@ const DARK_RAMP = [
 ];
 const MOST_LINEAR_RATIO = 100;
 const TOP_PAIRS = 20;
+const AXIS_LETTERS = 48;
 
 /** @type {Record<string, {of: (flow: Flow) => number, spell: (value: number) => string}>} */
 const MEASURES = {
@@ -105,6 +106,25 @@ function makeGrid(flows, axis, colourOf) {
 }
 
 /**
+ * Names each cell if there is room, and else the two ends.
+ * @param {string} name
+ * @param {number[]} axis
+ */
+function makeAxis(name, axis) {
+  const labels = axis.map((block) => trace.blocks[block].label);
+  const brief = labels.map((label) => label.replace(/^rank /, ""));
+  const fits = brief.every((label) => (label.length + 1) * axis.length <= AXIS_LETTERS);
+  const ticks = fits ? brief : [labels[0], labels[labels.length - 1]];
+
+  return element(
+    "div",
+    { className: `axis ${name.toLowerCase()}` },
+    element("b", {}, name),
+    element("div", { className: fits ? "ticks" : "ticks ends" }, ...ticks.map((text) => element("span", {}, text))),
+  );
+}
+
+/**
  * @param {Flow[]} flows
  * @param {(typeof MEASURES)[string]} measure
  */
@@ -112,21 +132,13 @@ function makeChart(flows, { of, spell }) {
   const used = new Set(flows.flatMap((flow) => [flow.sender, flow.receiver]));
   const axis = trace.blocks.flatMap((block, i) => (used.has(i) || (block.ranked && !view.text("filter")) ? [i] : []));
   const scale = makeScale(flows.map(of));
-  const makeAxis = (/** @type {string} */ name) =>
-    element(
-      "div",
-      { className: `axis ${name.toLowerCase()}` },
-      element("span", {}, trace.blocks[axis[0]].label),
-      element("b", {}, name),
-      element("span", {}, trace.blocks[axis[axis.length - 1]].label),
-    );
 
   return element(
     "div",
     { className: "matrix" },
     element("div"),
-    makeAxis("Receivers"),
-    makeAxis("Senders"),
+    makeAxis("Receivers", axis),
+    makeAxis("Senders", axis),
     makeGrid(flows, axis, (flow) => shade(scale.level(of(flow)))),
     element("div"),
     element(
@@ -145,7 +157,7 @@ function makeChart(flows, { of, spell }) {
 /** @param {Flow[]} flows */
 function makeTable(flows) {
   const headings = [
-    flows.length > TOP_PAIRS ? `The top ${TOP_PAIRS} of ${count(flows.length)} pairs` : "Pair",
+    flows.length > TOP_PAIRS ? `Top ${TOP_PAIRS} of ${count(flows.length)} pairs` : "Pair",
     "Messages",
     "Bytes",
     "Time",
@@ -159,7 +171,7 @@ function makeTable(flows) {
       element(
         "tr",
         {},
-        ...headings.map((text, i) => element("th", { className: "heading", style: { width: i ? "76px" : "" } }, text)),
+        ...headings.map((text, i) => element("th", { className: "heading", style: { width: i ? "70px" : "" } }, text)),
       ),
     ),
     element(

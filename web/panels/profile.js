@@ -1,7 +1,7 @@
 import { leadTo } from "../controls/search.js";
 import { colourOf } from "../core/colours.js";
 import { element, swatch } from "../core/dom.js";
-import { count, duration, share } from "../core/format.js";
+import { count, counted, duration, share } from "../core/format.js";
 import { json } from "../core/server.js";
 import { withTooltip } from "../core/tooltip.js";
 import { trace } from "../core/trace.js";
@@ -22,25 +22,25 @@ const COLUMNS = {
   total: {
     heading: "Total",
     title: "Time within the range, with the calls inside",
-    width: "62px",
+    width: "58px",
     key: (row) => row.inclusive_ns,
   },
   self: {
     heading: trace.nested ? "Self" : "Time",
     title: "Time within the range, without the calls inside",
-    width: "62px",
+    width: "58px",
     key: (row) => row.exclusive_ns,
   },
   share: {
     heading: "Share",
     title: "Self time, as a share of the threads' time",
-    width: "54px",
+    width: "52px",
     key: (row) => row.exclusive_ns,
   },
   spread: {
     heading: "Spread",
     title: "Self time of one rank: least, mean and most",
-    width: "15%",
+    width: "14%",
     key: (row) => row.most_ns - row.least_ns,
   },
 };
@@ -114,11 +114,9 @@ function makeSpread(row, scale) {
  */
 function makeRow(row, scale) {
   const bySite = view.text("by") === "site";
-  const where = row.site
-    ? `${row.site.replace(/.*\//, "")}${row.function ? ` in ${row.function}` : ""}`
-    : "no call site";
+  const where = row.site ? `${row.function ? `${row.function}, ` : ""}${row.site.replace(/.*\//, "")}` : "no call site";
   const act = () =>
-    leadTo(bySite ? `${row.name} at ${where}` : row.name, {
+    leadTo(bySite ? `${row.name} from ${where}` : row.name, {
       region: row.region,
       name: row.name,
       site: bySite ? row.site_id : null,
@@ -130,7 +128,7 @@ function makeRow(row, scale) {
       element(
         "td",
         {},
-        element("div", { className: "name" }, swatch(colourOf(row.state, row.colour)), row.name),
+        element("div", { className: "name" }, swatch(colourOf(row.state, row.colour)), element("span", {}, row.name)),
         bySite && element("div", { className: "site" }, where),
       ),
       ...[
@@ -145,7 +143,8 @@ function makeRow(row, scale) {
       element("b", {}, row.name),
       ...[
         row.site,
-        `${count(row.calls)} calls`,
+        row.function,
+        counted(row.calls, "call"),
         `Least: ${duration(row.least_ns)} on ${row.least_on}`,
         `Mean: ${duration(row.mean_ns)}`,
         `Most: ${duration(row.most_ns)} on ${row.most_on}`,

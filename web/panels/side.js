@@ -1,7 +1,7 @@
 // Shows one panel at a time, for the selected range.
 
 import { isDark } from "../core/colours.js";
-import { byId, clamp, fill, followPress } from "../core/dom.js";
+import { byId, clamp, followPress, refill } from "../core/dom.js";
 import { duration, moment } from "../core/format.js";
 import { selection, selectView, zoomToSelection } from "../core/navigation.js";
 import { follower } from "../core/server.js";
@@ -29,9 +29,9 @@ function chosen() {
 function describeScope() {
   const range = selection();
   const rows = view.text("filter") ? ", filtered rows" : "";
-  if (!range) return `The whole run, ${duration(trace.duration)}${rows}. Drag on the ruler for a part.`;
+  if (!range) return `The whole run, ${duration(trace.duration)}${rows}.\nDrag on the ruler for a part.`;
   const length = range.to - range.from;
-  return `${moment(trace.origin, range.from, length)} to ${moment(trace.origin, range.to, length)} (${duration(length)})${rows}`;
+  return `${moment(trace.origin, range.from, length)} to ${moment(trace.origin, range.to, length)}\n${duration(length)} selected${rows}`;
 }
 
 function draw() {
@@ -49,7 +49,7 @@ function draw() {
   if (key === drawnKey) return;
   drawnKey = key;
   hideTooltip();
-  fill(byId("panel"), panel.draw(latest.answer));
+  refill(byId("panel"), panel.draw(latest.answer));
 }
 
 export function startSide() {

@@ -49,6 +49,8 @@ function makeBars(parts) {
   const height = clamp(Math.floor((byId("panel").clientHeight - OPTIONS_HEIGHT) / ranks.size), 2, 22);
   const step = height >= LABEL_HEIGHT ? 1 : 2 ** Math.ceil(Math.log2((1.5 * LABEL_HEIGHT) / height));
 
+  const longest = Math.max(...[...ranks.keys()].map((rank) => trace.blocks[rank].label.length));
+
   return element(
     "div",
     { className: step === 1 ? "split roomy" : "split" },
@@ -61,7 +63,7 @@ function makeBars(parts) {
         { className: "rank", style: { height: `${step === 1 ? height - 2 : height}px` } },
         element(
           "div",
-          { className: "label" },
+          { className: "label", style: { width: `min(${longest + 2}ch, 40%)` } },
           i % step === 0 && element("span", { title: trace.blocks[rank].label }, trace.blocks[rank].label),
         ),
         element("div", { className: "parts" }, ...own.map((part) => makePart(part, whole))),

@@ -15,6 +15,8 @@ const plot = byId("plot");
 
 /** @type {Map<number, {x: number, time: number}>} The pointers that are down, and the times under them. */
 const grips = new Map();
+/** Until the last finger is lifted. */
+let isPinch = false;
 /** @type {Promise<unknown>} */
 let picking = Promise.resolve();
 
@@ -68,8 +70,8 @@ function grip(press) {
   const { x } = pointOf(press, plot);
   const own = { x, time: timeAt(x) };
   const scroll = scrolled();
-  const isSecond = grips.size > 0;
 
+  isPinch = grips.size > 0;
   grips.set(press.pointerId, own);
   followPress(
     press,
@@ -78,14 +80,14 @@ function grip(press) {
       plot.classList.add("dragging");
       view.slide({
         ...gripped(),
-        ...(grips.size === 1 && { scroll: boundedScroll(scroll + press.clientY - event.clientY) || null }),
+        ...(!isPinch && { scroll: boundedScroll(scroll + press.clientY - event.clientY) || null }),
       });
     },
     (dragged) => {
       grips.delete(press.pointerId);
       plot.classList.remove("dragging");
       if (dragged) view.settle();
-      else if (!isSecond && grips.size === 0) pick(press);
+      else if (!isPinch) pick(press);
     },
   );
 }

@@ -1,6 +1,6 @@
 // The tree of names beside the rows, in which they fold, pin and move.
 
-import { byId, element, fill, followPress, pointOf } from "../core/dom.js";
+import { byId, element, followPress, pointOf, refill } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { trace } from "../core/trace.js";
 import * as view from "../core/view.js";
@@ -108,7 +108,7 @@ function makeTag(tag, shift) {
       ariaExpanded: tag.branch ? String(!tag.own) : null,
       style: { left: `${left}%`, width: `${right - left}%`, top: `${tag.top + shift}px`, height: `${height}px` },
       onpointerdown: (event) => {
-        if (event.button === 0 && !(event.target instanceof HTMLButtonElement)) follow(event, tag, box);
+        if (!(event.target instanceof HTMLButtonElement)) follow(event, tag, box);
       },
       onkeydown: (event) => (event.key === "Enter" && event.target === box ? view.toggle("fold", tag.node) : undefined),
     },
@@ -126,17 +126,23 @@ function makeTag(tag, shift) {
  * @param {number} shift by which the rows have scrolled since
  */
 export function drawGutter(sheet, shift) {
-  const key = JSON.stringify([sheet.tags, sheet.top, shift]);
+  const key = JSON.stringify([sheet.tags, sheet.top, shift, gutter.clientWidth]);
   const edge = sheet.top + sheet.pinned_height;
 
   shown = sheet;
   if (key === shownKey) return;
   shownKey = key;
-  fill(gutter, [
+  refill(gutter, [
     sheet.top > 0 &&
       element("div", { className: "tag heading", style: { width: "100%", height: `${sheet.top}px` } }, "messages"),
     ...sheet.tags.map((tag) => (tag.top < edge ? makeTag(tag, 0) : tag.top + shift >= edge && makeTag(tag, shift))),
   ]);
+  // A name that is cut off runs down its box instead, if that is the longer way.
+  const cut = [...gutter.querySelectorAll(".tag:not(.own)")].filter((box) => {
+    const name = box.children[0];
+    return name?.scrollWidth > name?.clientWidth && box.clientHeight > box.clientWidth;
+  });
+  for (const box of cut) box.classList.add("upright");
 }
 
 byId("timeline").style.setProperty("--gutter", `min(${WIDTH}px, 28%)`);

@@ -1,7 +1,7 @@
 // Lists the states by kind, to hide and recolour them.
 
 import { chosenColours, colourOf, isDark } from "../core/colours.js";
-import { byId, element, fill, swatch } from "../core/dom.js";
+import { byId, element, refill, swatch } from "../core/dom.js";
 import { count, duration } from "../core/format.js";
 import { trace } from "../core/trace.js";
 import * as view from "../core/view.js";
@@ -68,13 +68,19 @@ function makeFamily(family, hidden) {
     opened.add(family);
     draw();
   };
-  return [
+  const [first, ...others] = shown.map((state) => makeEntry(state, hidden));
+
+  // So that no line ends with a heading.
+  first.prepend(
     element(
       "button",
       { className: "plain family", title: "Hide or show all of these", onclick: () => switchAll(states) },
       family,
     ),
-    ...shown.map((state) => makeEntry(state, hidden)),
+  );
+  return [
+    first,
+    ...others,
     shown.length < states.length &&
       element("button", { className: "plain reset", onclick: open }, `${count(states.length - shown.length)} more`),
   ];
@@ -94,7 +100,7 @@ function draw() {
 
   // It keeps its room, so that the plot does not move.
   reset.style.visibility = hidden.size > 0 || view.text("colour") ? "" : "hidden";
-  fill(byId("legend"), [
+  refill(byId("legend"), [
     ...[...families].flatMap((family) => makeFamily(family, hidden)),
     trace.unlisted_states > 0 &&
       element("span", { className: "faint" }, `${count(trace.unlisted_states)} rarer states: search for them`),

@@ -4,7 +4,6 @@ import { themeColour } from "../core/colours.js";
 import { byId, canvasIn, clamp, contextOf } from "../core/dom.js";
 import { count, counted, duration } from "../core/format.js";
 import { inView, selection } from "../core/navigation.js";
-
 import * as view from "../core/view.js";
 import { drawGutter } from "./gutter.js";
 import { paintHighlights } from "./highlights.js";
@@ -74,11 +73,13 @@ function paintFrame(frame) {
 /** @param {Sheet} sheet */
 function describe(sheet) {
   const { from, to } = inView();
+  const range = selection();
   const total = sheet.estimated ? `about ${count(Number(sheet.messages.toPrecision(2)))}` : count(sheet.messages);
   const some = sheet.arrows_shown < sheet.messages || sheet.estimated;
 
   return [
     `${duration(to - from)} in view`,
+    range && `${duration(range.to - range.from)} selected`,
     sheet.merged > 1 && `${count(sheet.merged)} rows merged into each line of pixels`,
     sheet.messages > 0 && `${total} ${sheet.messages === 1 ? "message" : "messages"}`,
     some &&
@@ -97,6 +98,9 @@ function drawSelection() {
 
   byId("range").hidden = !range;
   Object.assign(byId("range").style, { left: `${left}%`, width: `${right - left}%` });
+  byId("ruler").style.backgroundImage = range
+    ? `linear-gradient(to right, transparent ${left}%, var(--selected) 0 ${right}%, transparent 0)`
+    : "";
 }
 
 /** @param {Frame} frame */

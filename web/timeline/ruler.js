@@ -19,8 +19,9 @@ export function drawRuler(sheet) {
   for (const [time, label] of sheet.ticks) {
     const x = Math.floor(((time - from) / (to - from)) * width);
     if (x < free || x >= width) continue;
+    const tick = ruler.appendChild(element("span", { style: { left: `${x}px` } }, label));
     // A label that the edge cuts would read as another number.
-    ruler.append(element("span", { style: { left: `${x}px` } }, x + 7 * label.length < width ? label : "\u00a0"));
+    if (x + tick.offsetWidth > width) tick.textContent = "\u00a0";
     free = x + LEAST_DISTANCE;
   }
 }
