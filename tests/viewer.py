@@ -1,4 +1,6 @@
 """Runs `weft view`, and drives its page in Chromium."""
+import atexit
+import functools
 import http.client
 import json
 import os
@@ -6,9 +8,11 @@ import shutil
 import subprocess
 import tempfile
 import time
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
 
-from harness import WEFT
+from harness import BUILD, WEFT, Trace, run
+from paje_files import paje_text
 
 
 class Server:
@@ -62,7 +66,7 @@ def until(condition, seconds=30):
     return result
 
 
-def start_browser(width=1400, height=900):
+def start_browser():
     from selenium import webdriver
     from selenium.webdriver.chrome.service import Service
 
@@ -74,13 +78,10 @@ def start_browser(width=1400, height=900):
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-        "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
-    return driver
+    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
 
 
-# Two frames on end with nothing under way, so that what one answer sets off is waited for too.
+# Three frames on end with nothing under way, so that what one answer sets off is waited for too.
 SETTLE = """
 const done = arguments[0];
 let quiet = 0;
@@ -91,20 +92,32 @@ const look = () => {
 };
 look();
 """
+ARROW_DOWN = "\ue015"
 MODIFIERS = {"alt": 1, "ctrl": 2, "shift": 8}
 
 
 class Page:
-    """Each action is real input, and returns once the page is at rest."""
+    """Each action is real input, and returns once the page is at rest.
 
-    def __init__(self, driver, url):
-        self.driver = driver
+    An error on the console fails it, unless it is a failed request and `may_fail` is set."""
+
+    def __init__(self, driver, url, size=(1400, 800), scale=1, may_fail=False, wait=True):
+        self.driver, self.may_fail = driver, may_fail
         driver.get("about:blank")
+        driver.get_log("browser")
+        self.resize(size, scale)
         driver.get(url)
-        self.settle()
+        if wait:
+            self.settle()
+
+    def resize(self, size, scale=1):
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+            "width": size[0], "height": size[1], "deviceScaleFactor": scale, "mobile": False})
 
     def settle(self):
         self.driver.execute_async_script(SETTLE)
+        assert not [entry["message"] for entry in self.driver.get_log("browser")
+                    if not (self.may_fail and entry["source"] == "network")]
 
     def script(self, source, *arguments):
         return self.driver.execute_script(source, *arguments)
@@ -121,6 +134,7 @@ class Page:
         return self.script("""
             const found = [...document.querySelectorAll(arguments[0])]
                 .find(e => e.checkVisibility() && (!arguments[1] || e.innerText === arguments[1]));
+            if (!found) throw new Error(`${arguments[0]} "${arguments[1]}" is not shown`);
             found.scrollIntoView({block: "nearest"});
             return found.getBoundingClientRect().toJSON();""", selector, text)
 
@@ -159,9 +173,9 @@ class Page:
         self.settle()
 
     def touch(self, *steps):
-        """Each step has the spots of all fingers."""
+        """Each step has the spots of all fingers, of which the first is lifted last."""
         for kind, spots in [("touchStart", steps[0]), *(("touchMove", s) for s in steps[1:]),
-                            ("touchEnd", [])]:
+                            ("touchMove", steps[-1][:1]), ("touchEnd", [])]:
             self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {
                 "type": kind,
                 "touchPoints": [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(spots)]})
@@ -171,6 +185,149 @@ class Page:
         self.driver.switch_to.active_element.send_keys(keys)
         self.settle()
 
-    def chosen(self):
-        """What the URL holds."""
-        return dict(parse_qsl(urlsplit(self.driver.current_url).fragment))
+    def fill(self, selector, text):
+        self.click(selector, times=3)
+        self.press(text)
+
+    def choose_next(self, selector):
+        self.driver.find_element("css selector", selector).send_keys(ARROW_DOWN)
+        self.settle()
+
+    def save(self, selector):
+        """The path of the file that a click downloads."""
+        folder = Path(tempfile.mkdtemp(dir="."))
+        self.driver.execute_cdp_cmd("Browser.setDownloadBehavior", {
+            "behavior": "allow", "downloadPath": str(folder.resolve())})
+        self.click(selector)
+        return until(lambda: [path for path in folder.iterdir() if path.stat().st_size
+                              and path.suffix in (".svg", ".png", ".csv")])[0]
+
+    def cells(self, rows="#panel tbody tr"):
+        return self.script("return [...document.querySelectorAll(arguments[0])]"
+                           ".map(row => [...row.children].map(cell => cell.innerText))", rows)
+
+    def details(self):
+        return {"title": self.text("#details h2"),
+                **dict(zip(self.texts("#details dt"), self.texts("#details dd")))}
+
+    def rows(self):
+        """Their names, from the top down."""
+        return self.script("""
+            return [...document.querySelectorAll(".tag.own .name")].sort((a, b) =>
+                a.getBoundingClientRect().y - b.getBoundingClientRect().y).map(e => e.innerText)""")
+
+    def at(self, across, row, down=0.2):
+        """A spot in the plot, given as shares of its width and of the row's height."""
+        plot, tag = self.script("""
+            const name = [...document.querySelectorAll(".tag.own .name")]
+                .find(e => e.innerText === arguments[0]);
+            return [document.getElementById("plot"), name.parentElement]
+                .map(e => e.getBoundingClientRect().toJSON());""", row)
+        return plot["x"] + plot["width"] * across, tag["y"] + tag["height"] * down
+
+    def select(self, start, end):
+        self.drag(self.spot("#ruler", across=start), self.spot("#ruler", across=end))
+
+    def pixels(self, spot, width=1, height=1, canvas="#plot canvas"):
+        """The colours of a box that starts at the spot, line by line."""
+        return self.script("""
+            const [selector, [x, y], width, height] = arguments;
+            const canvas = document.querySelector(selector), box = canvas.getBoundingClientRect();
+            const {data} = canvas.getContext("2d").getImageData(
+                Math.floor((x - box.x) * canvas.width / box.width),
+                Math.floor((y - box.y) * canvas.height / box.height), width, height);
+            const words = new DataView(data.buffer);
+            return Array.from({length: data.length / 4}, (_, i) => words.getUint32(4 * i) >>> 8);
+            """, canvas, spot, int(width), int(height))
+
+    def colour(self, spot, canvas="#plot canvas"):
+        return self.pixels(spot, canvas=canvas)[0]
+
+    def extent(self, colour, row):
+        """From where to where a row has the colour, as shares of the plot's width."""
+        line = self.pixels(self.at(0, row), self.box("#plot")["width"])
+        return line.index(colour) / len(line), 1 - line[::-1].index(colour) / len(line)
+
+    def legend(self):
+        """The colours by name."""
+        return dict(self.script("""
+            return [...document.querySelectorAll("#legend input")].map(input =>
+                [input.nextElementSibling.innerText, parseInt(input.value.slice(1), 16)])"""))
+
+
+RED, GREEN, BLUE, YELLOW, WHITE = 0xff0000, 0x00ff00, 0x0000ff, 0xffff00, 0xffffff
+PRELUDE = """ctype H 0 Host
+ctype P H Rank
+stype S P State
+etype E P Mark
+vtype V P load "1 0 0"
+ltype L 0 P P Message
+value work S work "1 0 0"
+value wait S wait "0 1 0"
+value inner S inner "0 0 1"
+value write S write "1 1 0"
+create 0 n10 H 0 node10
+create 0 n2 H 0 node2
+create 0 d P n10 p10
+create 0 c P n10 p9
+create 0 b P n2 p2
+create 0 a P n2 p1
+"""
+# Ten seconds, so that a time is ten times its share of the plot's width.
+SMALL = """set 0 S a work
+set 0 S b work
+set 0 S c work
+set 0 S d write
+var 0 V a 10
+push 1 S a inner
+set 1 S d work
+pop 2 S a
+event 3 E b checkpoint
+set 4 S a wait
+start 4.5 L 0 halo a k1
+set 5 S b wait
+var 5 V a 40
+end 5.5 L 0 halo b k1
+set 6 S a work
+start 7 L 0 halo c k2
+start 7.2 L 0 halo c k3
+set 8 S b work
+end 8 L 0 halo d k2
+end 8.2 L 0 halo d k3
+set 9 S d wait
+destroy 10 H n2
+destroy 10 H n10
+"""
+
+
+@functools.cache
+def shared_browser():
+    driver = start_browser()
+    atexit.register(driver.quit)
+    return driver
+
+
+def shared_server(path):
+    server = Server(path)
+    server.trace = Trace(str(path.resolve()))
+    atexit.register(server.stop)
+    return server
+
+
+@functools.cache
+def paje_server(body=SMALL, prelude=PRELUDE):
+    path = Path(tempfile.mkdtemp(dir=".")) / "small.paje"
+    path.write_text(paje_text(body, prelude))
+    return shared_server(path)
+
+
+@functools.cache
+def run_server(ranks=4, spans=600, *options):
+    """Of an imagined MPI run."""
+    path = Path(tempfile.mkdtemp(dir=".")) / "run.weft"
+    run(BUILD / "tests" / "make_run", path, ranks, spans, *options)
+    return shared_server(path)
+
+
+def visit(server=None, view="", **options):
+    return Page(shared_browser(), f"{(server or paje_server()).url}#{view}", **options)
