@@ -6,8 +6,6 @@ from pytest import approx
 
 from viewer import PRELUDE, RED, SMALL, paje_server, run_server, visit
 
-LAPTOP = 1280, 720
-
 
 def cut_off(page, selector):
     return page.script("""return [...document.querySelectorAll(arguments[0])]
@@ -18,7 +16,7 @@ def cut_off(page, selector):
 def test_long_names_fit_the_toolbar_the_tree_and_the_profile():
     prelude = PRELUDE.replace("0 node2", "0 dahu-12.grenoble.example").replace(
         "S work", "S chol_model_22").replace("n2 p2", "n2 " + "worker-" * 6)
-    page = visit(paje_server(SMALL, prelude), size=LAPTOP)
+    page = visit(paje_server(SMALL, prelude))
     assert page.box("#toolbar")["height"] < 45
     assert cut_off(page, ".tag:not(.own) .name") == []
     assert page.box("#panel .name", "chol_model_22")["height"] < 20
@@ -36,7 +34,7 @@ def test_a_call_site_and_the_whole_matrix_are_in_sight():
 
 
 def test_blocks_of_ranks_are_named_in_full():
-    page = visit(run_server(3000, 300000), "panel=split", size=LAPTOP)
+    page = visit(run_server(3000, 300000), "panel=split")
     assert len(page.texts(".label span")) > 5 and cut_off(page, ".label span") == []
     page.click("#tabs button", "Matrix")
     assert len(page.cells()) == 20 and cut_off(page, "td, .ticks span") == []

@@ -158,10 +158,10 @@ def test_a_counter_is_plotted_and_tells_its_value():
 
 def test_the_ruler_has_units_and_its_ticks_lie_at_their_times():
     page = visit()
-    assert page.texts("#ruler span")[:3] == ["0 s", "1 s", "2 s"]
+    assert page.texts("#ruler span")[:3] == ["0 s", "2 s", "4 s"]
     assert page.box("#ruler span", "4 s")["x"] == approx(page.at(0.4, "p1")[0], abs=1.5)
     page.fill("#go-to", "0s..100us\n")
-    assert page.texts("#ruler span")[1] == "10 µs"
+    assert page.texts("#ruler span")[1] == "20 µs"
 
 
 def test_a_pixel_shows_the_true_mix_of_its_states():

@@ -2,6 +2,7 @@
 import atexit
 import functools
 import http.client
+import itertools
 import json
 import os
 import shutil
@@ -73,7 +74,9 @@ def start_browser():
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in ("headless disable-gpu disable-quic no-first-run disable-background-networking "
-                 "disable-component-update disable-sync disable-dev-shm-usage").split():
+                 "disable-component-update disable-sync disable-dev-shm-usage incognito "
+                 "disable-features=BackForwardCache,RenderDocument,InitialWebUI,WebUIReloadButton,"
+                 "WebUIOmniboxPopup,WebUIOmniboxAimPopup").split():
         options.add_argument(f"--{flag}")
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
@@ -92,6 +95,7 @@ const look = () => {
 };
 look();
 """
+VISITS = itertools.count()
 ARROW_DOWN = "\ue015"
 MODIFIERS = {"alt": 1, "ctrl": 2, "shift": 8}
 
@@ -101,10 +105,12 @@ class Page:
 
     An error on the console fails it, unless it is a failed request and `may_fail` is set."""
 
-    def __init__(self, driver, url, size=(1400, 800), scale=1, may_fail=False, wait=True):
-        self.driver, self.may_fail = driver, may_fail
-        driver.get("about:blank")
+    def __init__(self, driver, url, size=(1280, 720), scale=1, may_fail=False, wait=True):
+        self.driver, self.may_fail, self.host = driver, may_fail, urlsplit(url).netloc
+        self.mouse("mouseMoved", (0, 0))
         driver.get_log("browser")
+        # A new query makes it a new page, and a blank one in between would cost a new process.
+        url = urlsplit(url)._replace(query=str(next(VISITS))).geturl()
         self.resize(size, scale)
         driver.get(url)
         if wait:
@@ -117,7 +123,8 @@ class Page:
     def settle(self):
         self.driver.execute_async_script(SETTLE)
         assert not [entry["message"] for entry in self.driver.get_log("browser")
-                    if not (self.may_fail and entry["source"] == "network")]
+                    if entry["source"] != "network"
+                    or not self.may_fail and self.host in entry["message"]]
 
     def script(self, source, *arguments):
         return self.driver.execute_script(source, *arguments)
@@ -196,11 +203,11 @@ class Page:
     def save(self, selector):
         """The path of the file that a click downloads."""
         folder = Path(tempfile.mkdtemp(dir="."))
-        self.driver.execute_cdp_cmd("Browser.setDownloadBehavior", {
+        self.driver.execute_cdp_cmd("Page.setDownloadBehavior", {
             "behavior": "allow", "downloadPath": str(folder.resolve())})
         self.click(selector)
-        return until(lambda: [path for path in folder.iterdir() if path.stat().st_size
-                              and path.suffix in (".svg", ".png", ".csv")])[0]
+        return until(lambda: [path for path in folder.iterdir() if
+                              path.suffix in (".svg", ".png", ".csv") and path.stat().st_size])[0]
 
     def cells(self, rows="#panel tbody tr"):
         return self.script("return [...document.querySelectorAll(arguments[0])]"
