@@ -1,10 +1,12 @@
 """In a small window, the viewer cuts off nothing that matters."""
 import io
+from pathlib import Path
 
 from PIL import Image
 from pytest import approx
 
-from viewer import PRELUDE, RED, SMALL, paje_server, run_server, visit
+from paje_files import paje_file
+from viewer import PRELUDE, RED, SMALL, Server, run_server, visit
 
 
 def cut_off(page, selector):
@@ -16,7 +18,9 @@ def cut_off(page, selector):
 def test_long_names_fit_the_toolbar_the_tree_and_the_profile():
     prelude = PRELUDE.replace("0 node2", "0 dahu-12.grenoble.example").replace(
         "S work", "S chol_model_22").replace("n2 p2", "n2 " + "worker-" * 6)
-    page = visit(paje_server(SMALL, prelude))
+    path = Path(paje_file(SMALL, prelude)).rename("cholesky-on-four-workers-second-try.paje")
+    with Server(path) as server:
+        page = visit(server)
     assert page.box("#toolbar")["height"] < 45
     assert cut_off(page, ".tag:not(.own) .name") == []
     assert page.box("#panel .name", "chol_model_22")["height"] < 20
@@ -31,6 +35,13 @@ def test_a_call_site_and_the_whole_matrix_are_in_sight():
     assert page.texts(".receivers span") == ["0", "1", "2", "3"]
     assert page.spot(".senders span", "1")[1] == approx(
         page.spot(".matrix canvas", down=3 / 8)[1], abs=1)
+    box = page.box(".matrix canvas")
+    page.click(page.spot(".matrix canvas", None, 3 / 8, 1 / 8))
+    assert page.details()["To"] == "rank 1" and page.box(".matrix canvas")["x"] == box["x"]
+
+
+def test_a_row_that_is_almost_scrolled_away_has_no_name_on_its_neighbour():
+    assert visit(view="lane=200&scroll=197").rows()[:2] == ["", "p2"]
 
 
 def test_blocks_of_ranks_are_named_in_full():

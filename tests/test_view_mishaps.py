@@ -64,6 +64,11 @@ def test_an_incomplete_trace_and_an_empty_range_say_so():
             assert f"{note} in the selected range." in page.text("#panel")
 
 
+def test_a_trace_without_records_says_so():
+    with Server(paje_file("", PRELUDE)) as server:
+        assert visit(server).text("#plot-message") == "The trace holds nothing to draw."
+
+
 def test_the_page_redraws_from_what_it_has_and_tells_of_a_lost_server():
     with Server(paje_file(SMALL, PRELUDE)) as server:
         page = visit(server, may_fail=True)

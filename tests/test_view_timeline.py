@@ -7,7 +7,7 @@ from selenium.webdriver import ActionChains, Keys
 from viewer import BLUE, GREEN, RED, WHITE, YELLOW, paje_server, run_server, until, visit
 
 ROWS = ["p1", "p2", "p9", "p10", "load / p1"]
-OUTLINE = 0xd4004b
+OUTLINE, ACCENT = 0xd4004b, 0x1560bd
 # Far more than there are pixels: a quarter of each period is `wait`, and it sends a message.
 DENSE = "set 0 S b work\n" + "".join(
     f"set {i} S a work\nstart {i} L 0 m a {i}\nend {i}.5 L 0 m b {i}\nset {i}.75 S a wait\n"
@@ -90,6 +90,7 @@ def test_a_pinned_row_stays_on_top_while_the_others_scroll():
     before = [page.at(0, row)[1] for row in (pinned, "p9")]
     page.wheel(page.spot("#gutter"), 150)
     assert [page.at(0, row)[1] for row in (pinned, "p9")] == approx([before[0], before[1] - 150])
+    assert page.colour(page.at(0.1, pinned, 1)) == ACCENT
     assert page.extent(GREEN, pinned) == approx((0.5, 0.8), abs=0.003)
     page.hover(page.spot(".tag.pinned"))
     page.click(".pin", "unpin")

@@ -181,11 +181,11 @@ class Page:
 
     def touch(self, *steps):
         """Each step has the spots of all fingers, of which the first is lifted last."""
-        for kind, spots in [("touchStart", steps[0]), *(("touchMove", s) for s in steps[1:]),
-                            ("touchMove", steps[-1][:1]), ("touchEnd", [])]:
-            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {
-                "type": kind,
-                "touchPoints": [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(spots)]})
+        fingers = [[{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(step)] for step in steps]
+        for kind, points in [("touchStart", fingers[0]), *(("touchMove", f) for f in fingers[1:]),
+                             *(("touchEnd", [finger]) for finger in fingers[-1][::-1])]:
+            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent",
+                                        {"type": kind, "touchPoints": points})
         self.settle()
 
     def press(self, keys):

@@ -96,6 +96,7 @@ function makeTag(tag, shift) {
     roomy: height >= 30,
     tall: height > 60 && !tag.own,
     small: height < 12,
+    sliver: height < 7,
   };
   const box = element(
     "div",
@@ -145,4 +146,4 @@ export function drawGutter(sheet, shift) {
   for (const box of cut) box.classList.add("upright");
 }
 
-byId("timeline").style.setProperty("--gutter", `min(${WIDTH}px, 28%)`);
+byId("timeline").style.setProperty("--gutter", `min(${WIDTH}px, max(28%, 120px))`);

@@ -4,6 +4,7 @@ import { themeColour } from "../core/colours.js";
 import { byId, canvasIn, clamp, contextOf } from "../core/dom.js";
 import { count, counted, duration } from "../core/format.js";
 import { inView, selection } from "../core/navigation.js";
+import { trace } from "../core/trace.js";
 import * as view from "../core/view.js";
 import { drawGutter } from "./gutter.js";
 import { paintHighlights } from "./highlights.js";
@@ -111,7 +112,7 @@ function drawSurroundings({ sheet, image }) {
   drawRuler(sheet);
   drawGutter(sheet, sheet.scroll - scrolled());
   byId("status").textContent = describe(sheet);
-  message.hidden = sheet.lanes > 0;
+  message.hidden = sheet.lanes > 0 && trace.calls + trace.events + trace.samples + trace.messages > 0;
   message.textContent = view.text("filter")
     ? `No row matches “${view.text("filter")}”.`
     : "The trace holds nothing to draw.";
@@ -134,6 +135,10 @@ function draw() {
   const isCurrent = frame.from === inView().from && frame.to === inView().to && frame.sheet.scroll === scrolled();
   for (const other of isCurrent ? [frame] : frames) paintFrame(other);
   plot.dataset.shows = isCurrent ? "answer" : "guess";
+  // The other rows scroll under the pinned ones.
+  context.fillStyle = themeColour("accent");
+  if (frame.sheet.pinned_height)
+    context.fillRect(0, frame.sheet.top + frame.sheet.pinned_height - 1, plot.clientWidth, 2);
   drawSurroundings(frame);
 }
 

@@ -13,15 +13,16 @@ export function drawRuler(sheet) {
   const width = ruler.clientWidth;
   const origin = sheet.ruler_origin && element("span", { className: "origin" }, sheet.ruler_origin);
   let free = 0;
+  let last;
 
   fill(ruler, [origin || null]);
   if (origin) free = origin.offsetWidth;
   for (const [time, label] of sheet.ticks) {
     const x = Math.floor(((time - from) / (to - from)) * width);
     if (x < free || x >= width) continue;
-    const tick = ruler.appendChild(element("span", { style: { left: `${x}px` } }, label));
-    // A label that the edge cuts would read as another number.
-    if (x + tick.offsetWidth > width) tick.textContent = "\u00a0";
+    last = ruler.appendChild(element("span", { style: { left: `${x}px` } }, label));
     free = x + LEAST_DISTANCE;
   }
+  // A label that the edge cuts would read as another number.
+  if (last && last.offsetLeft + last.offsetWidth > width) last.textContent = "\u00a0";
 }
