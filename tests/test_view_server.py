@@ -6,13 +6,14 @@ import os
 import random
 import socket
 import stat
+import struct
 import subprocess
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from harness import BUILD, Trace, run, weft
+from harness import BUILD, Trace, record, run, weft
 from paje_files import paje_text
 from round_trip import random_trace
 from viewer import Server, until
@@ -269,3 +270,84 @@ def test_a_short_window_among_thousands_of_ranks_has_all_its_messages():
         sheet, _ = picture(server, start=start, to=start + 100_000)
     assert not sheet["estimated"]
     assert sheet["messages"] == len(Trace("run.weft").table("dump", "messages", *window)) > 0
+
+
+def serve_paje(body):
+    Path("t.paje").write_text(paje_text(body))
+    return Server("t.paje")
+
+
+def fields(server, **terms):
+    item = server.api("item", pick=server.api("search", action="next", **terms))
+    return {field["name"]: field["value"] for field in item["fields"]}
+
+
+def test_a_root_is_named_by_its_world_rank(server, trace):
+    row = next(row for row in trace.dump("collectives") if row["name"] == "MPI_Bcast"
+               and row["root"] != row["root_world_rank"] and row["rank"] == "0")
+    assert fields(server, find="MPI_Bcast", filter=0, at=row["start_ns"])["Root"] == \
+        f"rank {row['root_world_rank']} ({row['root']} in the communicator)"
+
+
+def test_a_wait_shows_the_collective_that_kept_it(mpi):
+    trace = record(*mpi.launcher(2), mpi.compile("mpi/late_collective.c"))
+    with Server(trace.path) as server:
+        shown = fields(server, find="MPI_Waitall", filter=0)
+    assert shown["Collective"] == "MPI_Iallreduce, the latest of several"
+    assert shown["Last to enter"].startswith("rank 1, ") and shown["Message from"]
+
+
+def test_paused_time_does_not_pass_for_computing(server):
+    assert "outside any call, or not recorded" in {row["name"] for row in table(server, "split")}
+
+
+def test_the_panels_follow_a_filter_on_one_of_several_tracks():
+    with serve_paje("stype T P Heat\npush 0 S a run\npush 0 T a hot\npop 2 T a\npop 4 S a") as server:
+        assert [row["name"] for row in table(server, "profile", filter="Heat")] == ["hot"]
+        assert table(server, "split", filter="Heat")[0]["exclusive_ns"] == "2000000000"
+        assert server.api("search", find="run", filter="Heat") == 0
+
+
+def test_a_rare_event_shows_once_it_is_sought_or_the_others_are_hidden():
+    with serve_paje("".join(f"event {i / 1000} E a {'crash' if i == 5003 else 'tick'}\n"
+                            for i in range(10001))) as server:
+        tick, = [state["id"] for state in server.api("trace")["states"] if state["name"] == "tick"]
+        for terms, name in ({}, "tick"), ({"find": "crash"}, "crash"), ({"hide": tick}, "crash"):
+            assert server.api("point", width=1000, x=500, y=6, **terms)["title"] == name
+
+
+def test_a_fold_of_counters_passes_over_nan():
+    body = "".join(f"create 0 c{i} P 0 c{i}\nvar 0 V c{i} {value}\n"
+                   for i, value in enumerate(["nan", 5, 7, "nan", 6]))
+    with serve_paje(body + "event 9 E a end") as server:
+        point = server.api("point", x=100, y=20)
+        assert (point["least"], point["greatest"]) == ("5", "7")
+
+
+def test_a_container_with_nothing_but_messages_has_a_row():
+    with serve_paje("ctype Q 0 Queue\nltype K 0 P Q Put\ncreate 0 q Q 0 queue\npush 0 S a run\n"
+                    "start 1 K 0 put a k\nend 2 K 0 put q k\npop 3 S a") as server:
+        sheet, _ = picture(server)
+        assert "queue" in [tag["text"] for tag in sheet["tags"]] and sheet["arrows_shown"] == 1
+
+
+HOSTS = "ctype H 0 Site\nctype W H Worker\nstype T W State\ncreate 0 a H 0 east\n"
+
+
+def test_containers_of_one_name_are_told_apart():
+    Path("t.paje").write_text(paje_text(
+        "create 0 b H 0 west\ncreate 0 x W a cpu\ncreate 0 y W b cpu\n"
+        "push 0 T x run\npush 0 T y run\npop 1 T x\npop 1 T y\n", HOSTS))
+    with Server("t.paje") as server:
+        assert [row["rank"] for row in table(server, "split")] == ["east / cpu", "west / cpu"]
+
+
+def test_a_fold_is_hatched_only_once_all_its_rows_have_stopped():
+    Path("t.paje").write_text(paje_text(
+        "create 0 x W a x\ncreate 0 y W a y\npush 0 T x wait\npush 0 T y work\n"
+        "push 1 T x stuck\npop 8 T y\n", HOSTS) + "8 9")
+    with Server("t.paje") as server:
+        assert server.api("point", width=900, x=890, y=10)["title"] == "stuck"
+        sheet, rest = picture(server, width=900, fold=0)
+    shapes = struct.iter_unpack("8f", rest[:32 * sheet["shapes"]])
+    assert [round(left) for kind, _, left, *_ in shapes if kind == 1] == [800]

@@ -66,6 +66,25 @@ struct weft_names *weft_names_new(const struct weft_archive *archive)
 	return names;
 }
 
+void weft_names_tell_apart(struct weft_names *names)
+{
+	const struct weft_location *locations = names->archive->locations;
+	uint32_t count = names->archive->counts[WEFT_LOCATIONS];
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+	g_autofree const char **own = g_memdup2(names->locations, count * sizeof *own);
+
+	for (uint32_t i = 0; i < count; i++)
+		if (locations[i].kind == WEFT_LOCATION_GROUP &&
+		    !g_hash_table_add(seen, (char *)own[i]))
+			g_hash_table_add(shared, (char *)own[i]);
+	for (uint32_t i = 0; i < count; i++)
+		if (locations[i].kind == WEFT_LOCATION_GROUP && locations[i].parent != WEFT_NONE &&
+		    g_hash_table_contains(shared, own[i]))
+			names->locations[i] = keep(
+				names, g_strconcat(own[locations[i].parent], " / ", own[i], NULL));
+}
+
 void weft_names_free(struct weft_names *names)
 {
 	g_string_chunk_free(names->texts);

@@ -10,6 +10,9 @@ struct weft_names;
 struct weft_names *weft_names_new(const struct weft_archive *archive);
 void weft_names_free(struct weft_names *names);
 
+/* Puts its parent's name before that of each location that shares its own with another. */
+void weft_names_tell_apart(struct weft_names *names);
+
 /* "rank 3", "rank 3 thread 1", "rank 0 of job 1", "process 2 (NAME)" where there is no rank, or a
  * container's own name. A first thread is called as its process is. NULL for WEFT_NONE. */
 const char *weft_names_location(const struct weft_names *names, uint32_t location);

@@ -99,7 +99,7 @@ static bool add_tracks(struct profiler *profiler, enum weft_grouping grouping,
 	const struct weft_archive *archive = profiler->merger.archive;
 	uint32_t count = archive->counts[WEFT_LOCATIONS];
 	g_autofree uint32_t *groups = g_new(uint32_t, count);
-	struct weft_scope scope = {archive, selection->from, selection->to, groups, count};
+	struct weft_scope scope = {archive, selection->from, selection->to, groups, count, NULL};
 
 	for (uint32_t i = 0; i < count; i++)
 		groups[i] = !weft_selection_has(selection, archive, i) ? WEFT_NONE

@@ -75,8 +75,7 @@ static void add_groups(struct weft_groups *groups, const struct weft_names *name
 	}
 }
 
-struct weft_groups weft_groups_make(const struct weft_tree *tree, const struct weft_names *names,
-				    uint32_t most)
+struct weft_groups weft_groups_make(const struct weft_tree *tree, uint32_t most)
 {
 	const struct weft_archive *archive = tree->archive;
 	g_autofree uint32_t *first_nodes = find_first_nodes(tree);
@@ -93,8 +92,8 @@ struct weft_groups weft_groups_make(const struct weft_tree *tree, const struct w
 	}
 	g_array_sort_with_data(heads, compare_locations,
 			       &(struct ranking){archive->locations, first_nodes});
-	add_groups(&groups, names, (uint32_t *)heads->data, ranks, most, true);
-	add_groups(&groups, names, (uint32_t *)heads->data + ranks, heads->len - ranks, most,
+	add_groups(&groups, tree->names, (uint32_t *)heads->data, ranks, most, true);
+	add_groups(&groups, tree->names, (uint32_t *)heads->data + ranks, heads->len - ranks, most,
 		   false);
 	for (uint32_t i = 0; i < count; i++)
 		if (follows_parent(archive, i))

@@ -1,7 +1,6 @@
 /* Who the panels tell apart: ranks in order, then the others as the timeline has them. */
 #pragma once
 
-#include "analysis/names.h"
 #include "timeline/sheet/tree.h"
 
 struct weft_group {
@@ -15,8 +14,7 @@ struct weft_groups {
 };
 
 /* Neighbours share a group, as far as it takes to have at most `most` of each of the two kinds. */
-struct weft_groups weft_groups_make(const struct weft_tree *tree, const struct weft_names *names,
-				    uint32_t most);
+struct weft_groups weft_groups_make(const struct weft_tree *tree, uint32_t most);
 
 static inline const char *weft_group_label(const struct weft_groups *groups, uint32_t group)
 {

@@ -1,5 +1,6 @@
 #include "server/session.h"
 
+#include "archive/cursor.h"
 #include "archive/outline.h"
 
 enum {
@@ -11,7 +12,10 @@ struct weft_session *weft_session_new(const struct weft_archive *archive, const 
 {
 	struct weft_session *session = g_new(struct weft_session, 1);
 	struct weft_names *names = weft_names_new(archive);
-	struct weft_tree *tree = weft_tree_new(archive);
+
+	weft_names_tell_apart(names);
+
+	struct weft_tree *tree = weft_tree_new(archive, names);
 	struct weft_outline outline = weft_outline_make(archive);
 
 	*session = (struct weft_session){.archive = archive,
@@ -21,9 +25,12 @@ struct weft_session *weft_session_new(const struct weft_archive *archive, const 
 					 .names = names,
 					 .palette = weft_palette_new(archive),
 					 .tree = tree,
-					 .ranks = weft_groups_make(tree, names, UINT32_MAX),
-					 .blocks = weft_groups_make(tree, names, MOST_BLOCKS),
+					 .ranks = weft_groups_make(tree, UINT32_MAX),
+					 .blocks = weft_groups_make(tree, MOST_BLOCKS),
 					 .first_tracks = g_steal_pointer(&outline.first_track)};
+	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
+		session->has_gaps |=
+			weft_cursor_cost(archive, WEFT_GAPS, i, WEFT_EARLIEST, WEFT_LATEST) > 0;
 	weft_outline_clear(&outline);
 	g_mutex_init(&session->lock);
 	return session;

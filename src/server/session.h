@@ -16,7 +16,8 @@ struct weft_session {
 	struct weft_tree *tree;
 	struct weft_groups ranks;  /* one to a group */
 	struct weft_groups blocks; /* few enough for a chart */
-	uint32_t *first_tracks;    /* by location */
+	bool has_gaps;
+	uint32_t *first_tracks; /* by location */
 
 	GMutex lock;
 	struct weft_focus *focus; /* the last that was asked for, or NULL */

@@ -9,4 +9,12 @@ struct weft_scope {
 	/* By location: the group that it counts for, such as its rank; WEFT_NONE leaves it out. */
 	const uint32_t *groups;
 	uint32_t group_count;
+	const bool *tracks; /* by track, those of its locations that count; NULL for all */
 };
+
+static inline uint32_t weft_scope_track_group(const struct weft_scope *scope, uint32_t track)
+{
+	return scope->tracks && !scope->tracks[track]
+		       ? WEFT_NONE
+		       : scope->groups[scope->archive->tracks[track].location];
+}

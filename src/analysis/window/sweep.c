@@ -100,9 +100,8 @@ static bool sift_strand(void *context, uint32_t index, GError **error)
 	struct weft_blocks blocks = g_array_index(pass->strands, struct weft_blocks, index);
 	uint32_t table = blocks.items->table, owner = blocks.items->owner;
 
-	if (table != WEFT_MESSAGES &&
-	    scope->groups[table == WEFT_SPANS ? scope->archive->tracks[owner].location : owner] ==
-		    WEFT_NONE)
+	if (table != WEFT_MESSAGES && (table == WEFT_SPANS ? weft_scope_track_group(scope, owner)
+							   : scope->groups[owner]) == WEFT_NONE)
 		return true;
 	if (table == WEFT_SPANS && blocks.items->number == 0)
 		add_long_spans(pass, blocks.items);

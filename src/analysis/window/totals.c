@@ -3,7 +3,7 @@
 #include "archive/cursor.h"
 #include "archive/digest.h"
 #include "archive/order.h"
-#include "archive/outline.h"
+
 #include "archive/parallel.h"
 #include "archive/stretches.h"
 
@@ -168,21 +168,22 @@ static GArray *list_tracks(const struct weft_scope *scope)
 {
 	const struct weft_archive *archive = scope->archive;
 	GArray *list = g_array_new(FALSE, FALSE, sizeof(struct weft_track_totals));
-	struct weft_outline outline = weft_outline_make(archive);
+	g_autofree bool *met = g_new0(bool, archive->counts[WEFT_LOCATIONS]);
 
 	for (uint32_t i = 0; i < archive->counts[WEFT_TRACKS]; i++) {
 		uint32_t location = archive->tracks[i].location;
 		int64_t start = MAX(archive->locations[location].start, scope->from);
 		int64_t end = MIN(archive->locations[location].end, scope->to);
 		struct weft_track_totals track = {.track = i,
-						  .group = scope->groups[location],
-						  .is_first = outline.first_track[location] == i};
+						  .group = weft_scope_track_group(scope, i),
+						  .is_first = !met[location]};
 
 		track.life = track.is_first && end > start ? weft_minus(end, start) : 0;
-		if (track.group != WEFT_NONE)
-			g_array_append_val(list, track);
+		if (track.group == WEFT_NONE)
+			continue;
+		met[location] = true;
+		g_array_append_val(list, track);
 	}
-	weft_outline_clear(&outline);
 	g_array_sort(list, compare_groups);
 	return list;
 }

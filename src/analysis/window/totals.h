@@ -8,7 +8,8 @@
 struct weft_track_totals {
 	uint32_t track, group;
 	bool ends_group;
-	bool is_first;  /* of its location's tracks; the later ones describe the same time */
+	bool is_first;  /* of its location's tracks in the scope; the later ones describe the same
+			   time */
 	int64_t life;   /* of its location within the window, for the first track; else 0 */
 	GArray *totals; /* weft_totals, one to a place */
 };

@@ -1,4 +1,4 @@
-/* The answers that the page asks for. docs/viewer-api.md lists their parameters. */
+/* The answers that the page asks for. web/answers.d.ts declares their fields. */
 #pragma once
 
 #include "server/json.h"

@@ -119,7 +119,7 @@ static void put_messages(const struct writer *writer)
 	for (guint i = 0; i < MIN(focus->messages->len, MOST_LINKS); i++) {
 		const struct weft_message *message =
 			&g_array_index(focus->messages, struct weft_message, i);
-		bool sends = message->send.post_location == focus->location;
+		bool sends = weft_focus_takes_part(focus, message->send);
 		struct weft_item item = weft_message_item(message);
 
 		put_field(writer, sends ? "Message to" : "Message from", &item, "%s, %s, tag %d",
@@ -138,15 +138,25 @@ static void put_messages(const struct writer *writer)
 static bool put_collective(const struct writer *writer, GError **error)
 {
 	const GArray *members = writer->focus->members;
-	const struct weft_collective *own = (const void *)members->data, *last = own;
+	const struct weft_collective *own = (const void *)members->data;
 
 	if (members->len == 0)
 		return true;
-	for (const struct weft_collective *member = own; member < own + members->len; member++)
-		last = member->start > last->start ? member : last;
+
+	const struct weft_collective *last = weft_last_member(members);
+
+	if (own->calls.post_span != writer->focus->item.number ||
+	    own->calls.done_span != own->calls.post_span)
+		put_field(writer, "Collective", NULL, "%s%s",
+			  weft_session_region(writer->session, own->region),
+			  writer->focus->collective_count > 1 ? ", the latest of several" : "");
 	put_communicator(writer, own->communicator);
-	if (own->root != WEFT_NONE)
-		put_field(writer, "Root", NULL, "%u", own->root);
+	if (own->root != WEFT_NONE && own->communicator != WEFT_NONE)
+		put_field(writer, "Root", NULL, "%s (%u in the communicator)",
+			  location_name(writer,
+					weft_archive_member(writer->archive, own->communicator,
+							    own->root_side, own->root)),
+			  own->root);
 	put_size(writer, "Sent", own->bytes_sent);
 	put_size(writer, "Received", own->bytes_received);
 
@@ -160,8 +170,8 @@ static bool put_collective(const struct writer *writer, GError **error)
 	if (!weft_call_look_up(writer->session, last->calls.post_location, last->calls.post_span,
 			       &call, error))
 		return false;
-	put_field(writer, "Last to enter", last == own ? NULL : &call.item, "%s, %s later",
-		  location_name(writer, last->calls.post_location),
+	put_field(writer, "Last to enter", last == own ? NULL : &call.item,
+		  "%s, %s after this rank", location_name(writer, last->calls.post_location),
 		  weft_duration_caption(last->start - own->start).text);
 	return true;
 }

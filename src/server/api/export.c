@@ -1,4 +1,5 @@
 /* The view as a figure, framed as `weft render` frames its own. */
+#include "analysis/misuse.h"
 #include "server/api/scene.h"
 #include "timeline/figure/figure.h"
 #include "timeline/output/encode.h"
@@ -19,7 +20,7 @@ void weft_answer_export(struct weft_session *session, struct weft_request *reque
 	if (!weft_scene_read(session, request, &scene))
 		return;
 	if (scene.sheet.lanes.count == 0) {
-		weft_request_refuse(request, "filter", "one that leaves a row to draw");
+		weft_fail_usage(&request->error, "there is no row to draw");
 		return;
 	}
 	scene.sheet.rows.height = MIN(scene.sheet.rows.height, scene.sheet.whole_height);

@@ -3,10 +3,14 @@
 #include "analysis/misuse.h"
 #include "archive/cursor.h"
 #include "archive/scan.h"
+#include "timeline/layout/colour.h"
 
 enum {
+	CHEAP_ROWS = 500000,
 	AFFORDABLE_ROWS = 4000000,
+	UTMOST_ROWS = 20000000,
 	WIDENING = 8,
+	MOST_COLLECTIVES = 16, /* of one call, that are compared */
 };
 
 static void clear_focus(void *pointer)
@@ -68,7 +72,7 @@ static bool find_calls(const struct weft_session *session, struct weft_calls cal
 	       weft_call_look_up(session, calls.done_location, calls.done_span, &found[1], error);
 }
 
-static bool takes_part(const struct weft_focus *focus, struct weft_calls calls)
+bool weft_focus_takes_part(const struct weft_focus *focus, struct weft_calls calls)
 {
 	return (calls.post_location == focus->location && calls.post_span == focus->item.number) ||
 	       (calls.done_location == focus->location && calls.done_span == focus->item.number);
@@ -79,7 +83,8 @@ static void note_message(void *context, const void *row)
 	struct weft_focus *focus = context;
 	const struct weft_message *message = row;
 
-	if ((takes_part(focus, message->send) || takes_part(focus, message->receive)) &&
+	if ((weft_focus_takes_part(focus, message->send) ||
+	     weft_focus_takes_part(focus, message->receive)) &&
 	    ++focus->message_count <= WEFT_MOST_RELATED_MESSAGES)
 		g_array_append_vals(focus->messages, message, 1);
 }
@@ -89,16 +94,16 @@ static void note_unmatched(void *context, const void *row)
 	struct weft_focus *focus = context;
 	const struct weft_message *message = row;
 
-	focus->unmatched_count +=
-		takes_part(focus, message->send) || takes_part(focus, message->receive);
+	focus->unmatched_count += weft_focus_takes_part(focus, message->send) ||
+				  weft_focus_takes_part(focus, message->receive);
 }
 
 static void note_own_collective(void *context, const void *row)
 {
 	struct weft_focus *focus = context;
 
-	if (focus->members->len == 0 &&
-	    takes_part(focus, ((const struct weft_collective *)row)->calls))
+	if (weft_focus_takes_part(focus, ((const struct weft_collective *)row)->calls) &&
+	    ++focus->collective_count <= MOST_COLLECTIVES)
 		g_array_append_vals(focus->members, row, 1);
 }
 
@@ -146,17 +151,54 @@ static bool find_members(const struct weft_archive *archive, GArray *members, GE
 	return true;
 }
 
+const struct weft_collective *weft_last_member(const GArray *members)
+{
+	const struct weft_collective *all = (const void *)members->data, *last = all;
+
+	for (guint i = 1; i < members->len; i++)
+		last = all[i].start > last->start ? &all[i] : last;
+	return last;
+}
+
+/* A wait may complete several. The one that was entered last is the one that it waited for. */
+static bool find_collective(const struct weft_archive *archive, struct weft_focus *focus,
+			    GError **error)
+{
+	if (!weft_scan(archive, WEFT_COLLECTIVES, 0, focus->start, focus->end, note_own_collective,
+		       focus, error))
+		return false;
+
+	g_autoptr(GArray) own = g_array_copy(focus->members);
+
+	for (guint i = 0; i < own->len; i++) {
+		g_autoptr(GArray) members =
+			g_array_new(FALSE, FALSE, sizeof(struct weft_collective));
+
+		if (!find_members(
+			    archive,
+			    g_array_append_vals(members,
+						&g_array_index(own, struct weft_collective, i), 1),
+			    error))
+			return false;
+		if (i == 0 ||
+		    weft_last_member(members)->start > weft_last_member(focus->members)->start)
+			g_array_append_vals(g_array_set_size(focus->members, 0), members->data,
+					    members->len);
+	}
+	return true;
+}
+
 /* A receive is posted before its message leaves, and a send may complete after it has arrived. So
- * the search takes in as much time around the call as is cheap. */
+ * the search takes in as much time around the call as `budget` rows pay for. */
 static bool scan_around(const struct weft_archive *archive, enum weft_table table,
-			struct weft_focus *focus, weft_row_sink *sink, GError **error)
+			struct weft_focus *focus, int64_t budget, weft_row_sink *sink,
+			GError **error)
 {
 	int64_t margin = archive->overview->end - archive->overview->start;
 	int64_t least = weft_cursor_cost(archive, table, 0, focus->start, focus->end);
 
-	while (margin > 0 &&
-	       weft_cursor_cost(archive, table, 0, focus->start - margin, focus->end + margin) >
-		       least + AFFORDABLE_ROWS / WIDENING)
+	while (margin > 0 && weft_cursor_cost(archive, table, 0, focus->start - margin,
+					      focus->end + margin) > least + budget)
 		margin /= WIDENING;
 	return weft_scan(archive, table, 0, focus->start - margin, focus->end + margin, sink, focus,
 			 error);
@@ -174,13 +216,16 @@ static bool find_related(const struct weft_session *session, struct weft_focus *
 	     weft_cursor_cost(archive, WEFT_MESSAGES, 0, focus->start, focus->end) >
 		     AFFORDABLE_ROWS))
 		return true;
-	return scan_around(archive, WEFT_MESSAGES, focus, note_message, error) &&
-	       scan_around(archive, WEFT_UNMATCHED_SENDS, focus, note_unmatched, error) &&
-	       scan_around(archive, WEFT_UNMATCHED_RECEIVES, focus, note_unmatched, error) &&
-	       (focus->message_count > 0 ||
-		weft_scan(archive, WEFT_COLLECTIVES, 0, focus->start, focus->end,
-			  note_own_collective, focus, error)) &&
-	       (focus->members->len == 0 || find_members(archive, focus->members, error));
+	if (!scan_around(archive, WEFT_MESSAGES, focus, CHEAP_ROWS, note_message, error) ||
+	    !scan_around(archive, WEFT_UNMATCHED_SENDS, focus, CHEAP_ROWS, note_unmatched, error) ||
+	    !scan_around(archive, WEFT_UNMATCHED_RECEIVES, focus, CHEAP_ROWS, note_unmatched,
+			 error) ||
+	    !find_collective(archive, focus, error))
+		return false;
+	/* A receive for a last message may be posted at the very start. */
+	return focus->message_count + focus->unmatched_count > 0 ||
+	       weft_family_of(weft_session_region(session, region)) != WEFT_FAMILY_POINT_TO_POINT ||
+	       scan_around(archive, WEFT_MESSAGES, focus, UTMOST_ROWS, note_message, error);
 }
 
 static bool fill(const struct weft_session *session, struct weft_focus *focus, bool brief,

@@ -25,7 +25,7 @@ typedef struct weft_focus {
 	struct weft_call calls[4];
 	/* Those of a span; empty for the others, and where the focus is brief. */
 	GArray *messages; /* the first WEFT_MOST_RELATED_MESSAGES */
-	int64_t message_count, unmatched_count;
+	int64_t message_count, unmatched_count, collective_count;
 	GArray *members; /* weft_collectives; the first is the span's own */
 } weft_focus_t;
 
@@ -46,6 +46,12 @@ bool weft_focus_put(GString *out, const struct weft_session *session,
 /* Leaves `call` alone where the location or the number is none. */
 bool weft_call_look_up(const struct weft_session *session, uint32_t location, int64_t number,
 		       struct weft_call *call, GError **error);
+
+/* Whether its span is one of the calls. */
+bool weft_focus_takes_part(const struct weft_focus *focus, struct weft_calls calls);
+
+/* The one that entered last. There must be some. */
+const struct weft_collective *weft_last_member(const GArray *members);
 
 /* How many processes of a communicator were traced. */
 uint32_t weft_communicator_traced(const struct weft_archive *archive, uint32_t communicator);

@@ -4,6 +4,8 @@
 
 enum {
 	ROWS_PER_CORE = 1500000, /* that it decodes and paints in about 20 ms */
+	ROWS_PER_LANE = 300,     /* what it costs to look at one at all */
+	MOST_SERIES = 400,       /* of a fold */
 	MOST_HALVINGS = 3,
 };
 
@@ -13,14 +15,37 @@ static int64_t cost_of(const struct weft_view *view)
 
 	for (uint32_t i = 0; i < view->rows->count; i++)
 		if (weft_row_is_visible(view->rows, &view->rows->items[i]))
-			cost += weft_columns_cost(view, &view->rows->items[i]);
+			cost += weft_columns_cost(view, &view->rows->items[i]) +
+				(int64_t)ROWS_PER_LANE * view->rows->items[i].lanes;
 	return cost;
+}
+
+/* The rows keep their places: each has only fewer of its lanes, evenly chosen. */
+static bool thin_counters(struct weft_scene *scene)
+{
+	struct weft_rows *rows = &scene->sheet.rows;
+	bool thinned = false;
+
+	for (struct weft_row *row = rows->items; row < rows->items + rows->count; row++) {
+		struct weft_lane *lanes = &scene->sheet.lanes.items[row->first];
+
+		if (row->lanes <= 2 * MOST_SERIES ||
+		    !weft_row_has_counters(&scene->plot.view, row) ||
+		    !weft_row_is_visible(rows, row))
+			continue;
+		for (uint64_t i = 0; i < MOST_SERIES; i++)
+			lanes[i] = lanes[i * row->lanes / MOST_SERIES];
+		row->lanes = MOST_SERIES;
+		thinned = true;
+	}
+	return thinned;
 }
 
 bool weft_scene_hasten(struct weft_scene *scene)
 {
 	struct weft_view *view = &scene->plot.view, narrower = *view;
 	struct weft_rows *rows = &scene->sheet.rows;
+	bool thinned = thin_counters(scene);
 	int64_t budget = (int64_t)ROWS_PER_CORE * weft_core_count(), cost = cost_of(view);
 	bool rough = cost > budget && rows->merged > 1;
 
@@ -38,5 +63,5 @@ bool weft_scene_hasten(struct weft_scene *scene)
 			rough = true;
 		}
 	}
-	return rough;
+	return rough || thinned;
 }

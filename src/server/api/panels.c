@@ -63,7 +63,7 @@ static void end(struct panel *panel)
 	}
 	if (panel->csv)
 		panel->reply->type = "text/csv; charset=utf-8";
-	g_free((void *)panel->scope.groups);
+	weft_scope_free(panel->scope);
 }
 
 static void put_group(const struct panel *panel, uint32_t group)
@@ -156,7 +156,11 @@ static void put_part(const struct panel *panel, struct weft_window_part part, ui
 	if (part.exclusive <= 0)
 		return;
 	put_group(panel, part.group);
-	weft_table_name(panel->table, state == WEFT_NONE ? "other regions" : states[state].name);
+	weft_table_name(panel->table,
+			state == WEFT_NONE ? "other regions"
+			: state == panel->session->palette->outside && panel->session->has_gaps
+				? "outside any call, or not recorded"
+				: states[state].name);
 	weft_table_integer(panel->table, part.exclusive);
 	if (!panel->csv) {
 		weft_table_index(panel->table, part.region);

@@ -1,6 +1,7 @@
 /* What lies at a pixel of the timeline: a mark, an arrow, a span or a counter's value. */
 #include "archive/cursor.h"
 #include "archive/order.h"
+#include "archive/runs.h"
 #include "archive/series.h"
 #include "server/api/scene.h"
 #include "table/value.h"
@@ -80,11 +81,16 @@ static bool find_on_track(const struct weft_scene *scene, uint32_t track, uint32
 			  const int64_t times[2], struct weft_call *call, GError **error)
 {
 	const struct weft_archive *archive = scene->plot.view.archive;
+	/* Past the end of a track lies the hatching of what was left open. */
+	int64_t end = archive->tracks[track].end;
+	bool hatched = times[0] > end && !archive->overview->complete;
 	struct weft_cursor *cursor =
-		weft_cursor_open(archive, WEFT_SPANS, track, times[0], times[1]);
+		weft_cursor_open(archive, WEFT_SPANS, track, hatched ? end : times[0], times[1]);
 	const struct weft_span *span;
 
 	for (int i = 0; i < MOST_SPANS && (span = weft_cursor_next(cursor)); i++) {
+		if (hatched && !(span->flags & WEFT_SPAN_UNFINISHED))
+			continue;
 		if (call->item.kind != WEFT_ITEM_NONE && span->depth <= call->span.depth)
 			break;
 		if (tier == WEFT_NONE || span->depth == tier)
@@ -180,9 +186,8 @@ static bool put_counter(GString *out, const struct weft_view *view, const struct
 			int64_t time, GError **error)
 {
 	const struct weft_archive *archive = view->archive;
-	g_autofree char *least = NULL;
-	g_autofree char *greatest = NULL;
-	struct weft_extent extent = {INFINITY, -INFINITY};
+	struct weft_attribute ends[2] = {{.key = WEFT_NONE}, {.key = WEFT_NONE}};
+	struct weft_extent extent = {NAN, NAN};
 
 	for (uint32_t lane = row->first; lane < row->first + row->lanes; lane++) {
 		struct weft_sample sample;
@@ -193,23 +198,25 @@ static bool put_counter(GString *out, const struct weft_view *view, const struct
 		if (sample.key == WEFT_NONE)
 			continue;
 
-		struct weft_attribute value = {.value = sample.value, .key = sample.key};
-		g_autofree char *text = weft_value_text(archive, value);
-		double number = g_ascii_strtod(text, NULL);
+		double number =
+			weft_value_number(archive->keys[sample.key].value_type, sample.value);
 
-		if (!least || number < extent.least) {
-			g_free(least);
-			least = g_strdup(text);
+		/* Any number replaces a NaN. */
+		if (isnan(extent.least) || number < extent.least) {
+			ends[0] = (struct weft_attribute){.value = sample.value, .key = sample.key};
 			extent.least = number;
 		}
-		if (!greatest || number > extent.greatest) {
-			g_free(greatest);
-			greatest = g_strdup(text);
+		if (isnan(extent.greatest) || number > extent.greatest) {
+			ends[1] = (struct weft_attribute){.value = sample.value, .key = sample.key};
 			extent.greatest = number;
 		}
 	}
-	weft_json_text(out, "least", least);
-	weft_json_text(out, "greatest", greatest);
+	for (int i = 0; i < 2; i++) {
+		g_autofree char *text =
+			ends[i].key == WEFT_NONE ? NULL : weft_value_text(archive, ends[i]);
+
+		weft_json_text(out, i ? "greatest" : "least", text);
+	}
 	return true;
 }
 

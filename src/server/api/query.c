@@ -6,9 +6,6 @@
 
 #include <inttypes.h>
 
-/* Beyond this, 73 years, differences of times could overflow. */
-#define FURTHEST_TIME (INT64_MAX / 4)
-
 static const char kind_letters[] = "-sem";
 
 int64_t weft_request_time(const struct weft_session *session, struct weft_request *request,
@@ -16,12 +13,12 @@ int64_t weft_request_time(const struct weft_session *session, struct weft_reques
 {
 	int64_t origin = session->origin;
 
-	return origin + weft_request_integer(request, name, -FURTHEST_TIME - origin,
-					     FURTHEST_TIME - origin, fallback - origin);
+	return origin + weft_request_integer(request, name, -WEFT_FURTHEST_DRAWN - origin,
+					     WEFT_FURTHEST_DRAWN - origin, fallback - origin);
 }
 
 static void leave_out_filtered(const struct weft_session *session, struct weft_request *request,
-			       uint32_t *groups)
+			       uint32_t *groups, const bool **tracks)
 {
 	const struct weft_archive *archive = session->archive;
 	struct weft_wishes wishes = {.filter = weft_request_text(request, "filter")};
@@ -30,10 +27,14 @@ static void leave_out_filtered(const struct weft_session *session, struct weft_r
 
 	if (*wishes.filter &&
 	    weft_lineup_make(session->tree, &wishes, &lineup, weft_request_error(request))) {
+		bool *passing = g_new0(bool, archive->counts[WEFT_TRACKS] + 1);
+
+		*tracks = passing;
 		for (uint32_t i = 0; i < lineup.leaves.count; i++) {
 			const struct weft_lane *lane =
 				&session->tree->nodes[lineup.leaves.items[i]].lane;
 
+			passing[MIN(lane->track, archive->counts[WEFT_TRACKS])] = true;
 			shown[lane->location] |= lane->series == WEFT_NONE;
 			shown[weft_location_process(archive, lane->location)] |=
 				lane->series == WEFT_NONE;
@@ -52,16 +53,25 @@ struct weft_scope weft_scope_read(const struct weft_session *session, struct wef
 	uint32_t *chosen = g_memdup2(groups->of_location, (count + 1) * sizeof *chosen);
 	uint32_t block = weft_request_index(request, "block", session->blocks.items->len);
 	struct weft_scope scope = {
-		archive, weft_request_time(session, request, "first", archive->overview->start),
-		weft_request_time(session, request, "last", archive->overview->end), chosen,
-		groups->items->len};
+		archive,
+		weft_request_time(session, request, "first", archive->overview->start),
+		weft_request_time(session, request, "last", archive->overview->end),
+		chosen,
+		groups->items->len,
+		NULL};
 
 	if (scope.from > scope.to)
 		weft_request_refuse(request, "last", "no earlier than 'first'");
-	leave_out_filtered(session, request, chosen);
+	leave_out_filtered(session, request, chosen, &scope.tracks);
 	for (uint32_t i = 0; block != WEFT_NONE && i < count; i++)
 		chosen[i] = session->blocks.of_location[i] == block ? chosen[i] : WEFT_NONE;
 	return scope;
+}
+
+void weft_scope_free(struct weft_scope scope)
+{
+	g_free((void *)scope.groups);
+	g_free((void *)scope.tracks);
 }
 
 bool *weft_regions_read(const struct weft_session *session, struct weft_request *request)
@@ -131,8 +141,8 @@ struct weft_item weft_item_read(const struct weft_session *session, struct weft_
 	guint64 owner;
 
 	if (letter && g_strv_length(parts) == 4 &&
-	    g_ascii_string_to_signed(parts[1], 10, -FURTHEST_TIME, FURTHEST_TIME, &item.time,
-				     NULL) &&
+	    g_ascii_string_to_signed(parts[1], 10, -WEFT_FURTHEST_DRAWN, WEFT_FURTHEST_DRAWN,
+				     &item.time, NULL) &&
 	    g_ascii_string_to_unsigned(parts[2], 10, 0, UINT32_MAX, &owner, NULL) &&
 	    owner < owners &&
 	    g_ascii_string_to_signed(parts[3], 10, 0, INT64_MAX, &item.number, NULL)) {

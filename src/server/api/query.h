@@ -8,11 +8,12 @@
 int64_t weft_request_time(const struct weft_session *session, struct weft_request *request,
 			  const char *name, int64_t fallback);
 
-/* `first` to `last`, on the rows that pass `filter`. Free its `groups` with g_free(). */
+/* `first` to `last`, on the rows that pass `filter`. */
 struct weft_scope weft_scope_read(const struct weft_session *session, struct weft_request *request,
 				  const struct weft_groups *groups);
+void weft_scope_free(struct weft_scope scope);
 
-/* By place: those that `find`, `region` and `site` leave; NULL if none of these is given. */
+/* By place: those that `find`, `region` and `site` leave; NULL without the first two. */
 bool *weft_places_read(const struct weft_session *session, struct weft_request *request);
 
 /* The same by region, without regard to `site`. */

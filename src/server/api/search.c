@@ -51,5 +51,5 @@ void weft_answer_search(struct weft_session *session, struct weft_request *reque
 		weft_json_integer(reply->body, NULL, count);
 	else
 		weft_item_put(reply->body, NULL, item);
-	g_free((void *)query.scope.groups);
+	weft_scope_free(query.scope);
 }

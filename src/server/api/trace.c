@@ -4,7 +4,6 @@
 #include "analysis/census.h"
 #include "analysis/units.h"
 #include "analysis/window/sweep.h"
-#include "archive/cursor.h"
 #include "archive/order.h"
 #include "timeline/figure/figure.h"
 #include "timeline/layout/colour.h"
@@ -68,8 +67,12 @@ static GArray *list_used_states(const struct weft_session *session, GError **err
 	const struct weft_archive *archive = session->archive;
 	g_autofree bool *used = g_new0(bool, session->palette->count);
 	struct usage usage = {session, used};
-	struct weft_scope all = {archive, archive->overview->start, archive->overview->end,
-				 session->ranks.of_location, session->ranks.items->len};
+	struct weft_scope all = {archive,
+				 archive->overview->start,
+				 archive->overview->end,
+				 session->ranks.of_location,
+				 session->ranks.items->len,
+				 NULL};
 	struct weft_sweep events = weft_sweep_all(&all, WEFT_EVENTS);
 	GArray *states = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
@@ -84,14 +87,10 @@ static GArray *list_used_states(const struct weft_session *session, GError **err
 
 static void put_states(GString *out, const struct weft_session *session, GError **error)
 {
-	const struct weft_archive *archive = session->archive;
 	const struct weft_palette *palette = session->palette;
 	struct weft_palette dark = weft_palette_copy(palette, true);
 	g_autoptr(GArray) states = list_used_states(session, error);
-	bool gaps = false;
 
-	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
-		gaps |= weft_cursor_cost(archive, WEFT_GAPS, i, WEFT_EARLIEST, WEFT_LATEST) > 0;
 	g_array_sort_with_data(states, by_cost, (void *)palette);
 	weft_json_integer(out, "unlisted_states", MAX(states->len, MOST_STATES) - MOST_STATES);
 	weft_json_integer(out, "outside", palette->outside);
@@ -99,7 +98,7 @@ static void put_states(GString *out, const struct weft_session *session, GError 
 	for (guint i = 0; i < MIN(states->len, MOST_STATES); i++)
 		put_state(out, palette, &dark, g_array_index(states, uint32_t, i));
 	for (uint32_t i = palette->first_gap; i < palette->count; i++)
-		if (i >= palette->outside || gaps)
+		if (i >= palette->outside || session->has_gaps)
 			put_state(out, palette, &dark, i);
 	weft_json_close(out, ']');
 	g_free(dark.states);

@@ -5,8 +5,6 @@
 #include "archive/cursor.h"
 #include "timeline/figure/plot.h"
 
-/* Beyond this, 73 years, sums of times could overflow. */
-#define FURTHEST_TIME (INT64_MAX / 4)
 #define LEGEND_SHARE 0.6 /* at most, of a given height less title and ruler */
 
 enum {
@@ -37,7 +35,7 @@ static bool choose_window(struct weft_view *view, const struct weft_selection *s
 
 	view->from = selection->from == WEFT_EARLIEST ? overview->start : selection->from;
 	view->to = selection->to == WEFT_LATEST ? overview->end : selection->to;
-	if (view->from < -FURTHEST_TIME || view->to > FURTHEST_TIME)
+	if (view->from < -WEFT_FURTHEST_DRAWN || view->to > WEFT_FURTHEST_DRAWN)
 		return weft_fail_usage(error, "the window is too long to draw");
 
 	if (selection->to == WEFT_LATEST)

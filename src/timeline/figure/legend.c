@@ -273,7 +273,7 @@ double weft_legend_guess_height(const struct weft_plot *plot, double limit)
 	return weft_legend_height(&supposed, limit);
 }
 
-int64_t weft_two_digits(int64_t count)
+static int64_t two_digits(int64_t count)
 {
 	int64_t grain = 1;
 
@@ -285,7 +285,7 @@ int64_t weft_two_digits(int64_t count)
 static void draw_count(struct flow *flow, enum icon icon, const struct weft_overlay *overlay,
 		       const char *noun)
 {
-	int64_t total = overlay->estimated ? weft_two_digits(overlay->total) : overlay->total;
+	int64_t total = overlay->estimated ? two_digits(overlay->total) : overlay->total;
 	g_autofree char *text = NULL;
 
 	if (!overlay->shown || (!total && !overlay->estimated))

@@ -133,9 +133,6 @@ void weft_plot_draw_row_labels(const struct weft_plot *plot);
 uint32_t weft_ruler_height(const struct weft_view *view);
 void weft_plot_draw_ruler(const struct weft_plot *plot);
 
-/* legend.c. Rounds an estimate. */
-int64_t weft_two_digits(int64_t count);
-
 /* legend.c. Heights are at most `limit`. The first is a guess before the plot is drawn, and the
  * second what the drawn plot needs. The third keeps within `limit` and gives the y below. */
 double weft_legend_guess_height(const struct weft_plot *plot, double limit);

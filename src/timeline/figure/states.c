@@ -26,6 +26,7 @@ struct line {
 			*/
 	GArray *stretches; /* for labels; NULL in a thin row */
 	struct weft_cell unfinished;
+	bool disagree; /* its lanes, on what is unfinished */
 };
 
 struct job {
@@ -143,6 +144,7 @@ static void paint_line(struct job *job, struct line *line, struct weft_columns *
 		note_sightings(job, columns, 0);
 	line->unfinished = (struct weft_cell){(float)columns->unfinished_from,
 					      (float)columns->count, 0, 1, columns->unfinished};
+	line->disagree = columns->disagree;
 	if (line->row->height < WEFT_LEAST_STACKED_HEIGHT) {
 		paint_thin(job, line, columns);
 		return;
@@ -274,7 +276,10 @@ static void draw_line(struct weft_plot *plot, const struct line *line, bool has_
 
 	draw_seams(plot, line);
 	if (line->seen.top == line->band.top && line->seen.bottom == line->band.bottom)
-		weft_plot_draw_labels(plot, line->band, stretches, &line->unfinished, layers);
+		weft_plot_draw_labels(plot, line->band, stretches,
+				      line->disagree ? &(struct weft_cell){.state = WEFT_NONE}
+						     : &line->unfinished,
+				      layers);
 }
 
 static void draw_lines(struct job *job, const struct weft_layers *layers)

@@ -58,11 +58,9 @@ static bool lay_out_arrows(struct weft_plot *plot, GError **error)
 	return ok;
 }
 
-/* Keeps only those that it draws. */
 static void draw_marks(struct weft_plot *plot, struct weft_drawing *symbols)
 {
-	GArray *marks = plot->marks.shown;
-	guint kept = 0;
+	const GArray *marks = plot->marks.shown;
 
 	for (guint i = 0; i < marks->len; i++) {
 		struct weft_mark mark = g_array_index(marks, struct weft_mark, i);
@@ -71,20 +69,17 @@ static void draw_marks(struct weft_plot *plot, struct weft_drawing *symbols)
 		struct weft_point top = {plot->left + mark.x,
 					 plot->top + weft_row_band(row, 0).top - 2};
 
-		if (plot->palette->states[state].hidden || row->top < row->clip)
-			continue;
 		weft_draw_mark(symbols, top, plot->palette->states[state].colour);
-		g_array_index(marks, struct weft_mark, kept++) = mark;
 		if (plot->sightings)
 			plot->sightings[state].marked = true;
 	}
-	g_array_set_size(marks, kept);
 }
 
 bool weft_plot_draw_symbols(struct weft_plot *plot, struct weft_drawing *symbols, GError **error)
 {
 	if (!lay_out_arrows(plot, error) ||
-	    (!plot->without_marks && !weft_marks_lay_out(&plot->view, &plot->marks, error)))
+	    (!plot->without_marks &&
+	     !weft_marks_lay_out(&plot->view, plot->palette, &plot->marks, error)))
 		return false;
 	for (guint i = 0; plot->arrows.shown && i < plot->arrows.shown->len; i++) {
 		struct weft_arrow arrow = g_array_index(plot->arrows.shown, struct weft_arrow, i);

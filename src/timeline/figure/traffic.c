@@ -10,18 +10,19 @@ enum {
 	CROWDED_COLOUR = 0x5f7f9f
 };
 
-static void describe(const struct weft_plot *plot, const struct weft_density *density, double peak)
+/* The peak of a sample is mostly chance, so it gets no figure. */
+static char *describe(const struct weft_view *view, const struct weft_density *density, double peak)
 {
-	const struct weft_view *view = &plot->view;
 	double ns = (double)(view->to - view->from) * density->width / view->columns;
-	g_autofree char *text = g_strdup_printf(
-		"peak: %s%s sent in %s", plot->arrows.estimated ? "about " : "",
-		weft_count_label(plot->arrows.estimated ? weft_two_digits((int64_t)peak)
-							: (int64_t)peak)
-			.text,
-		weft_duration_caption((int64_t)ceil(ns)).text);
 
-	weft_plot_draw_note(plot, plot->drawing, plot->top - WEFT_TRAFFIC_HEIGHT, text);
+	if (density->sampling > 1)
+		return g_strdup_printf("%sa sample of 1 in %s",
+				       peak > 0 ? "from " : "too few to show in ",
+				       weft_count_label(density->sampling).text);
+	return peak > 0 ? g_strdup_printf("peak: %s sent in %s",
+					  weft_count_label((int64_t)peak).text,
+					  weft_duration_caption((int64_t)ceil(ns)).text)
+			: NULL;
 }
 
 void weft_plot_draw_density(const struct weft_plot *plot, const struct weft_density *density)
@@ -42,6 +43,9 @@ void weft_plot_draw_density(const struct weft_plot *plot, const struct weft_dens
 					      (WEFT_TRAFFIC_HEIGHT - WEFT_NOTE_HEIGHT - GAP)),
 				plot->left + MIN((i + 1) * density->width, plot->view.columns),
 				bottom);
-	if (peak > 0)
-		describe(plot, density, peak);
+
+	g_autofree char *note = describe(&plot->view, density, peak);
+
+	if (note)
+		weft_plot_draw_note(plot, plot->drawing, plot->top - WEFT_TRAFFIC_HEIGHT, note);
 }

@@ -21,19 +21,11 @@ enum {
 	AFFORDABLE_ROWS = 1000000,
 };
 
-/* Looks random, so that no rank or rhythm is favoured, but is the same in every view. */
-static uint64_t draw_lot(const struct weft_arrow *arrow)
-{
-	uint64_t lot = (uint64_t)arrow->item.number + arrow->item.owner;
-
-	for (int round = 0; round < 3; round++)
-		lot = ((lot ^ lot >> 31) + (uint64_t)arrow->item.time) * 0x9e3779b97f4a7c15U;
-	return lot;
-}
-
 static int by_lot(const void *first, const void *second)
 {
-	return WEFT_ORDER(draw_lot(first), draw_lot(second));
+	const struct weft_arrow *a = first, *b = second;
+
+	return WEFT_ORDER(weft_item_lot(a->item), weft_item_lot(b->item));
 }
 
 /* An end under the pinned rows must not seem to lie in one of them. */

@@ -23,11 +23,23 @@ struct gathering {
 	struct weft_mix *mixes; /* these two have one item, or one for each tier */
 	struct weft_columns *columns;
 	struct weft_mix life; /* how many lanes were there */
+	int64_t last_end;
 };
 
 static void init_mix(struct weft_mix *mix, const struct weft_view *view, const uint32_t *states)
 {
 	weft_mix_init(mix, view->from, view->to, view->columns, states);
+}
+
+static void note_unfinished(const struct weft_palette *palette, struct weft_columns *columns,
+			    uint32_t state)
+{
+	if (state == WEFT_NONE)
+		return;
+	columns->disagree |= columns->unfinished != WEFT_NONE && columns->unfinished != state;
+	if (columns->unfinished == WEFT_NONE ||
+	    palette->states[state].run_ns < palette->states[columns->unfinished].run_ns)
+		columns->unfinished = state;
 }
 
 /* Notes the spans that were open when a track stopped, and if there were any moves `end` there. */
@@ -36,26 +48,23 @@ static bool gather_unfinished(struct gathering *gathering, uint32_t track, int64
 {
 	const struct weft_archive *archive = gathering->view->archive;
 	int64_t stop = archive->tracks[track].end;
+	uint32_t innermost = WEFT_NONE;
 
 	if (archive->overview->complete || stop >= gathering->view->to)
 		return true;
 
-	double x = MAX(weft_view_x(gathering->view, stop), 0);
-	bool stopped_first = x < gathering->columns->unfinished_from;
 	struct weft_cursor *cursor = weft_cursor_open(archive, WEFT_SPANS, track, stop, stop);
 
 	for (const struct weft_span *span; (span = weft_cursor_next(cursor));) {
-		uint32_t tier = gathering->tiers ? span->depth : 0;
-
 		if (!(span->flags & WEFT_SPAN_UNFINISHED))
 			continue;
 		*end = stop;
-		if (stopped_first && tier < MAX(gathering->tiers, 1)) {
-			gathering->columns[tier].unfinished =
-				gathering->palette->of_region[archive->places[span->place].region];
-			gathering->columns[tier].unfinished_from = x;
-		}
+		innermost = gathering->palette->of_region[archive->places[span->place].region];
+		if (span->depth < gathering->tiers)
+			gathering->columns[span->depth].unfinished = innermost;
 	}
+	if (!gathering->tiers)
+		note_unfinished(gathering->palette, gathering->columns, innermost);
 	return weft_cursor_close(cursor, error);
 }
 
@@ -142,6 +151,7 @@ static bool gather_lane(struct gathering *gathering, const struct weft_lane *lan
 	int64_t born = weft_mix_position(&gathering->life, location->start);
 	int64_t died = weft_mix_position(&gathering->life, end);
 
+	gathering->last_end = MAX(gathering->last_end, end);
 	weft_mix_add_state(&gathering->life, 0, born, died);
 	return gather_gaps(gathering, lane, born, died, error);
 }
@@ -191,6 +201,7 @@ static void begin(struct gathering *gathering)
 {
 	const struct weft_view *view = gathering->view;
 
+	gathering->last_end = INT64_MIN;
 	gathering->mixes = g_new(struct weft_mix, MAX(gathering->tiers, 1));
 	init_mix(&gathering->life, view, NULL);
 	for (uint32_t i = 0; i < MAX(gathering->tiers, 1); i++) {
@@ -240,10 +251,9 @@ static bool gather_in_parts(struct gathering *whole, uint32_t count, GError **er
 	for (uint32_t i = 0; i < count; i++) {
 		weft_mix_merge(whole->mixes, parts[i].mixes);
 		weft_mix_merge(&whole->life, &parts[i].life);
-		if (columns[i].unfinished_from < whole->columns->unfinished_from) {
-			whole->columns->unfinished = columns[i].unfinished;
-			whole->columns->unfinished_from = columns[i].unfinished_from;
-		}
+		note_unfinished(whole->palette, whole->columns, columns[i].unfinished);
+		whole->columns->disagree |= columns[i].disagree;
+		whole->last_end = MAX(whole->last_end, parts[i].last_end);
 		clear(&parts[i]);
 	}
 	return ok;
@@ -264,8 +274,8 @@ static bool read_row(const struct weft_view *view, const struct weft_palette *pa
 		     const struct weft_row *row, uint32_t tiers, struct weft_columns *columns,
 		     GError **error)
 {
-	struct gathering gathering = {view,  palette, row->first, row->lanes,
-				      tiers, NULL,    columns,    {0}};
+	struct gathering gathering = {view, palette, row->first, row->lanes, tiers,
+				      NULL, columns, {0},        0};
 	uint32_t parts = count_parts(&gathering);
 	g_autofree int64_t *alive = g_new0(int64_t, view->columns);
 
@@ -275,8 +285,13 @@ static bool read_row(const struct weft_view *view, const struct weft_palette *pa
 			    : gather_lanes(&gathering, 0, error);
 
 	weft_mix_list(&gathering.life, alive);
-	for (uint32_t i = 0; ok && i < MAX(tiers, 1); i++)
+	for (uint32_t i = 0; ok && i < MAX(tiers, 1); i++) {
 		share_out(palette, &gathering.mixes[i], i == 0 ? alive : NULL, &columns[i]);
+		if (gathering.last_end >= view->to)
+			columns[i].unfinished = WEFT_NONE;
+		if (columns[i].unfinished != WEFT_NONE)
+			columns[i].unfinished_from = MAX(weft_view_x(view, gathering.last_end), 0);
+	}
 	clear(&gathering);
 	return ok;
 }

@@ -17,9 +17,11 @@ struct weft_columns {
 	uint32_t count;
 	uint32_t lanes; /* merged into this row */
 	/* The state in which a killed job left the row, or WEFT_NONE, and the x from which nothing
-	 * more is known. Of merged lanes, it is the one that stopped first. */
+	 * more is known. Merged lanes end with the last of them, and where they disagree the state
+	 * is the rarest, which is the clue to a hang. */
 	uint32_t unfinished;
 	double unfinished_from;
+	bool disagree;
 };
 
 /* Clear `columns` afterwards, also on failure. */

@@ -10,6 +10,7 @@
 
 enum {
 	MOST_STARTS = 64, /* in a strip */
+	FEW_ARROWS = 100, /* so few are all shown, wherever they lie */
 	NARROWEST_BIN = 2,
 	SAMPLES_PER_BIN = 100, /* fewer would show chance as a rhythm */
 	AFFORDABLE_ROWS = 300000,
@@ -161,8 +162,9 @@ bool weft_density_lay_out(const struct weft_view *view, struct weft_overlay *arr
 	weigh(exact, strips);
 	/* Arrows for some of many like bursts would suggest that the others sent nothing. So beside
 	 * a crowd, only lone messages keep theirs. */
-	if (mark_crowded(view, strips, 1) ||
-	    total_ink(view, strips) > PLOT_SHARE * view->columns * view->rows->height)
+	if ((level > 0 || exact->len > FEW_ARROWS) &&
+	    (mark_crowded(view, strips, 1) ||
+	     total_ink(view, strips) > PLOT_SHARE * view->columns * view->rows->height))
 		mark_crowded(view, strips, SPARSE_SHARE);
 	for (guint i = 0; i < exact->len; i++) {
 		const struct weft_arrow *arrow = &g_array_index(exact, struct weft_arrow, i);
@@ -172,11 +174,12 @@ bool weft_density_lay_out(const struct weft_view *view, struct weft_overlay *arr
 	}
 	density->width = level ? choose_width(view, sample->len) : NARROWEST_BIN;
 	g_array_set_size(density->bins, (view->columns + density->width - 1) / density->width);
-	count(density, sample, pow(WEFT_THINNING, level));
+	density->sampling = (int64_t)pow(WEFT_THINNING, level);
+	count(density, sample, (double)density->sampling);
 	count(density, exact, 1);
 	for (uint32_t x = 0; x < view->columns; x++)
 		g_array_index(density->bins, struct weft_density_bin, x / density->width).crowded |=
 			strips[strip_of(x)].crowded;
-	arrows->total = (int64_t)(sample->len * pow(WEFT_THINNING, level)) + exact->len;
+	arrows->total = sample->len * density->sampling + exact->len;
 	return true;
 }

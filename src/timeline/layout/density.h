@@ -4,12 +4,13 @@
 #include "timeline/layout/overlay.h"
 
 struct weft_density {
-	GArray *bins;   /* of weft_density_bin; the caller frees it, also on failure */
-	uint32_t width; /* of a bin, in columns */
+	GArray *bins;     /* of weft_density_bin; the caller frees it, also on failure */
+	uint32_t width;   /* of a bin, in columns */
+	int64_t sampling; /* 1 in so many messages of the crowded bins was read */
 };
 
 struct weft_density_bin {
-	double messages; /* that were sent in it, or came into sight there */
+	double messages; /* that were sent in it */
 	bool crowded;    /* so its arrows are left out */
 };
 

@@ -1,5 +1,6 @@
 #include "timeline/layout/view.h"
 
+#include "analysis/window/traffic.h"
 #include "archive/cursor.h"
 
 /* What ordering and naming need to know of each location. */
@@ -150,8 +151,9 @@ void weft_lanes_index(struct weft_lanes *lanes, const struct weft_archive *archi
 	lanes->of_location = first;
 }
 
-struct weft_lanes *weft_lanes_new(const struct weft_archive *archive,
-				  const struct weft_ranks *ranks)
+/* `more` is NULL, or marks further locations that are to have a lane. */
+static struct weft_lanes *list_lanes(const struct weft_archive *archive,
+				     const struct weft_ranks *ranks, const bool *more)
 {
 	g_autofree struct node *nodes = survey(archive);
 	g_autoptr(GHashTable) shared = find_shared_names(archive);
@@ -168,7 +170,7 @@ struct weft_lanes *weft_lanes_new(const struct weft_archive *archive,
 	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++) {
 		struct weft_lane lane = {i, WEFT_NONE, WEFT_NONE, NULL};
 
-		if (needs_bare_lane(&tree, i) &&
+		if ((needs_bare_lane(&tree, i) || (more && more[i])) &&
 		    weft_ranks_contain(ranks, archive->locations[i].rank))
 			g_array_append_val(items, lane);
 	}
@@ -179,6 +181,45 @@ struct weft_lanes *weft_lanes_new(const struct weft_archive *archive,
 		lanes->items[i].label = make_label(&tree, &lanes->items[i], shared);
 	weft_lanes_index(lanes, archive);
 	return lanes;
+}
+
+struct weft_lanes *weft_lanes_new(const struct weft_archive *archive,
+				  const struct weft_ranks *ranks)
+{
+	return list_lanes(archive, ranks, NULL);
+}
+
+struct weft_lanes *weft_lanes_with_peers(const struct weft_archive *archive)
+{
+	struct weft_lanes *lanes = weft_lanes_new(archive, NULL);
+	uint32_t count = archive->counts[WEFT_LOCATIONS];
+	g_autofree uint32_t *groups = g_new(uint32_t, count);
+	g_autofree bool *peers = g_new0(bool, count + 1);
+	struct weft_scope all = {
+		archive, archive->overview->start, archive->overview->end, groups, count + 1, NULL};
+	bool any_left_out = false;
+
+	for (uint32_t i = 0; i < count; i++) {
+		groups[i] = lanes->of_location[i] == WEFT_NONE ? i : count;
+		any_left_out |= groups[i] == i;
+	}
+
+	/* Damage is reported when the messages are drawn. */
+	g_autoptr(GArray) flows =
+		any_left_out ? weft_window_traffic_read(&all, (int64_t[WEFT_BUCKETS]){0}, NULL)
+			     : NULL;
+
+	if (!flows)
+		return lanes;
+	for (guint i = 0; i < flows->len; i++) {
+		const struct weft_flow *flow = &g_array_index(flows, struct weft_flow, i);
+
+		/* SimGrid describes its whole network by links that take no time. */
+		peers[flow->sender] |= flow->ns != 0;
+		peers[flow->receiver] |= flow->ns != 0;
+	}
+	weft_lanes_free(lanes);
+	return list_lanes(archive, NULL, peers);
 }
 
 void weft_lanes_free(struct weft_lanes *lanes)

@@ -1,53 +1,82 @@
 #include "timeline/layout/overlay.h"
 
+#include "analysis/window/sweep.h"
 #include "archive/cursor.h"
+#include "archive/order.h"
+#include "archive/store.h"
 
 enum {
-	MARK_WIDTH = 8,
+	MARK_SIZE = 8,
 	MOST_MARKS = 2000,
 	AFFORDABLE_ROWS = 2000000,
 };
+
+struct marker {
+	const struct weft_view *view;
+	const struct weft_palette *palette;
+	struct weft_overlay *marks;
+	uint32_t *cells; /* of the plot, each the size of a mark: the index of its mark, plus 1 */
+	uint32_t across;
+	uint32_t location; /* at hand */
+};
+
+static const struct weft_state *state_of(const struct marker *marker, uint32_t region)
+{
+	return &marker->palette->states[marker->palette->of_region[region]];
+}
 
 static int64_t events_cost(const struct weft_view *view, uint32_t location, int64_t from,
 			   int64_t to)
 {
 	const struct weft_row *row = weft_view_row(view, location);
 
-	if (!row || !weft_row_is_visible(view->rows, row))
+	if (!row || row->top < row->clip || !weft_row_is_visible(view->rows, row))
 		return 0;
 	return weft_cursor_cost(view->archive, WEFT_EVENTS, location, from, to);
 }
 
-/* Counts the events from `from` to `to`, or the first `limit` of them, and keeps those that have
- * room beside each other. */
-static bool read_events(const struct weft_view *view, uint32_t location, int64_t from, int64_t to,
-			int64_t limit, struct weft_overlay *marks, GError **error)
+/* The first in a cell takes it, unless a later one is sought. */
+static void offer(struct marker *marker, const struct weft_event *event, int64_t number)
+{
+	const struct weft_view *view = marker->view;
+	GArray *shown = marker->marks->shown;
+	struct weft_mark mark = {weft_view_x(view, event->time),
+				 view->rows->of_lane[view->lanes->of_location[marker->location]],
+				 view->archive->places[event->place].region,
+				 {event->time, WEFT_ITEM_EVENT, marker->location, number}};
+	uint32_t *cell = &marker->cells[(size_t)(view->rows->items[mark.row].top / MARK_SIZE) *
+						marker->across +
+					(size_t)(mark.x / MARK_SIZE)];
+
+	if (state_of(marker, mark.region)->hidden)
+		return;
+	if (!*cell)
+		*cell = g_array_append_val(shown, mark)->len;
+	else if (state_of(marker, mark.region)->sought &&
+		 !state_of(marker, g_array_index(shown, struct weft_mark, *cell - 1).region)
+			  ->sought)
+		g_array_index(shown, struct weft_mark, *cell - 1) = mark;
+}
+
+/* Counts and offers the events from `from` to `to`, or the first `limit` of them. */
+static bool read_events(struct marker *marker, int64_t from, int64_t to, int64_t limit,
+			GError **error)
 {
 	struct weft_cursor *cursor =
-		weft_cursor_open(view->archive, WEFT_EVENTS, location, from, to);
-	double free_from = 0;
+		weft_cursor_open(marker->view->archive, WEFT_EVENTS, marker->location, from, to);
 
 	for (const struct weft_event *event; limit-- && (event = weft_cursor_next(cursor));) {
-		struct weft_mark mark = {
-			weft_view_x(view, event->time),
-			view->rows->of_lane[view->lanes->of_location[location]],
-			view->archive->places[event->place].region,
-			{event->time, WEFT_ITEM_EVENT, location, weft_cursor_number(cursor)}};
-
-		marks->total++;
-		if (mark.x >= free_from) {
-			g_array_append_val(marks->shown, mark);
-			free_from = mark.x + MARK_WIDTH;
-		}
+		marker->marks->total++;
+		offer(marker, event, weft_cursor_number(cursor));
 	}
 	return weft_cursor_close(cursor, error);
 }
 
 /* Takes the first event of each of as many stretches as `budget` rows pay for. */
-static bool sample_events(const struct weft_view *view, uint32_t location, int64_t budget,
-			  struct weft_overlay *marks, GError **error)
+static bool sample_events(struct marker *marker, int64_t budget, GError **error)
 {
-	int64_t cost = events_cost(view, location, view->from, view->to);
+	const struct weft_view *view = marker->view;
+	int64_t cost = events_cost(view, marker->location, view->from, view->to);
 	int64_t length = view->to - view->from;
 	int64_t block = 1;
 
@@ -55,54 +84,106 @@ static bool sample_events(const struct weft_view *view, uint32_t location, int64
 	for (int i = 0; i <= 8; i++) {
 		int64_t time = view->from + length / 8 * i;
 
-		block = MAX(block, events_cost(view, location, time, time));
+		block = MAX(block, events_cost(view, marker->location, time, time));
 	}
 
-	int64_t stretches = CLAMP(budget / block, 1, view->columns / MARK_WIDTH + 1);
+	int64_t stretches = CLAMP(budget / block, 1, view->columns / MARK_SIZE + 1);
 	int64_t step = length / stretches + 1;
-	int64_t total = marks->total + cost;
+	int64_t total = marker->marks->total + cost;
 
 	for (int64_t from = view->from; from <= view->to; from += step)
-		if (!read_events(view, location, from, MIN(from + step - 1, view->to), 1, marks,
-				 error))
+		if (!read_events(marker, from, MIN(from + step - 1, view->to), 1, error))
 			return false;
-	marks->total = total;
-	marks->estimated = true;
+	marker->marks->total = total;
+	marker->marks->estimated = true;
 	return true;
 }
 
-static void keep_evenly(GArray *shown)
+static void offer_match(void *marker, const struct weft_match *match)
 {
-	if (shown->len <= MOST_MARKS)
-		return;
-	for (uint64_t i = 0; i < MOST_MARKS; i++)
-		g_array_index(shown, struct weft_mark, i) =
-			g_array_index(shown, struct weft_mark, i * shown->len / MOST_MARKS);
-	g_array_set_size(shown, MOST_MARKS);
+	offer(marker, match->row, match->number);
 }
 
-bool weft_marks_lay_out(const struct weft_view *view, struct weft_overlay *marks, GError **error)
+/* A sample misses a rare event, which is just what a user seeks, or hides the others for. */
+static bool find_singled_out(struct marker *marker, GError **error)
 {
-	uint32_t locations = view->archive->counts[WEFT_LOCATIONS];
+	const struct weft_view *view = marker->view;
+	const struct weft_archive *archive = view->archive;
+	g_autofree uint32_t *groups = g_new(uint32_t, archive->counts[WEFT_LOCATIONS]);
+	g_autofree bool *places = g_new(bool, archive->counts[WEFT_PLACES]);
+	struct weft_scope scope = {archive, view->from, view->to, groups, 1, NULL};
+	struct weft_sweep sweep = weft_sweep_all(&scope, WEFT_EVENTS);
+	bool all = true;
+
+	for (uint32_t i = 0; i < archive->counts[WEFT_PLACES]; i++) {
+		const struct weft_state *state = state_of(marker, archive->places[i].region);
+
+		places[i] = marker->palette->seeking ? state->sought : !state->hidden;
+		all &= places[i];
+	}
+	if (all)
+		return true;
+	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
+		groups[i] = events_cost(view, i, view->from, view->to) ? 0 : WEFT_NONE;
+	sweep.places = places;
+
+	g_autoptr(GArray) leads = weft_sweep_find_leads(&sweep, error);
+	int64_t cost = 0;
+
+	for (guint i = 0; leads && i < leads->len; i++)
+		cost += g_array_index(leads, struct weft_lead, i).block.rows;
+	for (guint i = 0; leads && i < leads->len; i += cost / AFFORDABLE_ROWS + 1) {
+		const struct weft_block *block = &g_array_index(leads, struct weft_lead, i).block;
+		g_autofree void *rows = weft_store_fetch(archive->store, block, error);
+
+		if (!rows)
+			return false;
+		marker->location = block->owner;
+		weft_sweep_scan(&sweep, block, rows, offer_match, marker);
+	}
+	return leads != NULL;
+}
+
+/* Those that are sought, and then by lot: every nth would fall in step with the program. */
+static int by_claim(const void *first, const void *second, void *marker)
+{
+	const struct weft_mark *a = first, *b = second;
+
+	return weft_then(WEFT_ORDER(state_of(marker, b->region)->sought,
+				    state_of(marker, a->region)->sought),
+			 WEFT_ORDER(weft_item_lot(a->item), weft_item_lot(b->item)));
+}
+
+bool weft_marks_lay_out(const struct weft_view *view, const struct weft_palette *palette,
+			struct weft_overlay *marks, GError **error)
+{
+	uint32_t locations = view->archive->counts[WEFT_LOCATIONS],
+		 across = view->columns / MARK_SIZE + 1;
+	g_autofree uint32_t *cells =
+		g_new0(uint32_t, (size_t)across * (view->rows->height / MARK_SIZE + 1));
+	struct marker marker = {view, palette, marks, cells, across, 0};
 	int64_t with_events = 0;
 
 	*marks =
 		(struct weft_overlay){.shown = g_array_new(FALSE, FALSE, sizeof(struct weft_mark))};
-	for (uint32_t i = 0; i < locations; i++)
+	for (uint32_t i = 0; view->archive->overview->events > 0 && i < locations; i++)
 		with_events += events_cost(view, i, view->from, view->to) > 0;
 
 	int64_t budget = AFFORDABLE_ROWS / MAX(with_events, 1);
 
-	for (uint32_t i = 0; i < locations; i++) {
-		int64_t cost = events_cost(view, i, view->from, view->to);
+	for (; with_events > 0 && marker.location < locations; marker.location++) {
+		int64_t cost = events_cost(view, marker.location, view->from, view->to);
 
-		if (!cost)
-			continue;
-		if (cost <= budget
-			    ? !read_events(view, i, view->from, view->to, INT64_MAX, marks, error)
-			    : !sample_events(view, i, budget, marks, error))
+		if (cost > 0 &&
+		    !(cost <= budget ? read_events(&marker, view->from, view->to, INT64_MAX, error)
+				     : sample_events(&marker, budget, error)))
 			return false;
 	}
-	keep_evenly(marks->shown);
+	if (marks->estimated && !find_singled_out(&marker, error))
+		return false;
+	if (marks->shown->len > MOST_MARKS) {
+		g_array_sort_with_data(marks->shown, by_claim, &marker);
+		g_array_set_size(marks->shown, MOST_MARKS);
+	}
 	return true;
 }

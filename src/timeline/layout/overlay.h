@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/window/search.h"
+#include "timeline/layout/palette.h"
 #include "timeline/layout/view.h"
 
 enum {
@@ -35,6 +36,16 @@ static inline struct weft_item weft_message_item(const struct weft_message *mess
 				  message->send.post_location, weft_message_mark(message)};
 }
 
+/* Looks random, so that no rank or rhythm is favoured, but is the same in every view. */
+static inline uint64_t weft_item_lot(struct weft_item item)
+{
+	uint64_t lot = (uint64_t)item.number + ((uint64_t)item.owner << 32);
+
+	for (int round = 0; round < 3; round++)
+		lot = ((lot ^ lot >> 31) + (uint64_t)item.time) * 0x9e3779b97f4a7c15U;
+	return lot;
+}
+
 /* False if it misses the window, or both its rows are out of sight. */
 bool weft_arrow_place(const struct weft_view *view, const struct weft_message *message,
 		      struct weft_arrow *arrow);
@@ -54,5 +65,6 @@ bool weft_arrows_sample(const struct weft_view *view, GArray *arrows, uint32_t *
  * much ink, so a burst is thinned while a lone message stays. */
 bool weft_arrows_lay_out(const struct weft_view *view, struct weft_overlay *arrows, GError **error);
 
-/* Instant events, as struct weft_mark: the first in each stretch of a few columns. */
-bool weft_marks_lay_out(const struct weft_view *view, struct weft_overlay *marks, GError **error);
+/* Instant events, as struct weft_mark: one in each few pixels, and none that is hidden. */
+bool weft_marks_lay_out(const struct weft_view *view, const struct weft_palette *palette,
+			struct weft_overlay *marks, GError **error);

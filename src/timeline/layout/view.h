@@ -3,6 +3,9 @@
 
 #include "analysis/selection.h"
 
+/* Beyond this, 73 years, sums of times could overflow. */
+#define WEFT_FURTHEST_DRAWN (INT64_MAX / 4)
+
 /* One track or counter, or a location that has none but still needs a place in the picture. */
 struct weft_lane {
 	uint32_t location;
@@ -22,6 +25,8 @@ struct weft_lanes {
  * `ranks` is NULL for all locations. */
 struct weft_lanes *weft_lanes_new(const struct weft_archive *archive,
 				  const struct weft_ranks *ranks);
+/* All of those, and one for each location that has nothing but ends of messages. */
+struct weft_lanes *weft_lanes_with_peers(const struct weft_archive *archive);
 void weft_lanes_free(struct weft_lanes *lanes);
 
 /* Fills in `of_location` from the items. Counters stand for no location. */

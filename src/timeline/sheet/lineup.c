@@ -54,9 +54,13 @@ static bool *sift(const struct weft_tree *tree, const char *filter, GError **err
 		if (ranks && rank != WEFT_NONE)
 			passes[i] = weft_ranks_contain(ranks, rank);
 		else
-			passes[i] = (node->parent != WEFT_NONE && passes[node->parent]) ||
-				    g_regex_match(sieve, node->lane.label, 0, NULL) ||
-				    g_regex_match(sieve, node->name, 0, NULL);
+			passes[i] =
+				(node->parent != WEFT_NONE && passes[node->parent]) ||
+				g_regex_match(sieve, node->lane.label, 0, NULL) ||
+				g_regex_match(sieve, node->name, 0, NULL) ||
+				(location != WEFT_NONE &&
+				 g_regex_match(sieve, weft_names_location(tree->names, location), 0,
+					       NULL));
 	}
 	if (!sieve)
 		weft_fail_usage(error, "%s", fault->message);

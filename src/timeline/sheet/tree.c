@@ -1,6 +1,5 @@
 #include "timeline/sheet/tree.h"
 
-#include "analysis/names.h"
 #include "archive/order.h"
 
 enum {
@@ -19,7 +18,7 @@ struct place {
 struct grower {
 	const struct weft_archive *archive;
 	struct weft_lanes *lanes;
-	struct weft_names *names;
+	const struct weft_names *names;
 	struct place *places; /* by location, and then one for the roots' parent */
 	uint32_t *next_lane;
 	GArray *nodes;
@@ -241,14 +240,14 @@ static void add_counters(struct grower *grower)
 	}
 }
 
-struct weft_tree *weft_tree_new(const struct weft_archive *archive)
+struct weft_tree *weft_tree_new(const struct weft_archive *archive, const struct weft_names *names)
 {
-	struct weft_lanes *lanes = weft_lanes_new(archive, NULL);
+	struct weft_lanes *lanes = weft_lanes_with_peers(archive);
 	g_autofree struct place *places = g_new(struct place, archive->counts[WEFT_LOCATIONS] + 1);
 	g_autofree uint32_t *next_lane = g_new(uint32_t, lanes->count);
 	struct grower grower = {archive,
 				lanes,
-				weft_names_new(archive),
+				names,
 				places,
 				next_lane,
 				g_array_new(FALSE, FALSE, sizeof(struct weft_node)),
@@ -262,7 +261,7 @@ struct weft_tree *weft_tree_new(const struct weft_archive *archive)
 	add_locations(&grower);
 	if (archive->counts[WEFT_TRACKS] > 0)
 		add_counters(&grower);
-	*tree = (struct weft_tree){archive, NULL, grower.nodes->len, grower.texts};
+	*tree = (struct weft_tree){archive, names, NULL, grower.nodes->len, grower.texts};
 	tree->nodes = (void *)g_array_free(grower.nodes, FALSE);
 	for (uint32_t i = tree->count; i-- > 0;) {
 		const struct weft_node *node = &tree->nodes[i];
@@ -271,16 +270,6 @@ struct weft_tree *weft_tree_new(const struct weft_archive *archive)
 			tree->nodes[node->parent].end =
 				MAX(tree->nodes[node->parent].end, node->end);
 	}
-	weft_names_free(grower.names);
 	weft_lanes_free(lanes);
 	return tree;
-}
-
-void weft_tree_free(struct weft_tree *tree)
-{
-	if (!tree)
-		return;
-	g_string_chunk_free(tree->texts);
-	g_free(tree->nodes);
-	g_free(tree);
 }

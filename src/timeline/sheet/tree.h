@@ -1,6 +1,7 @@
 /* All lanes of a trace as a tree: hosts, ranks and threads in natural order, then the counters. */
 #pragma once
 
+#include "analysis/names.h"
 #include "timeline/layout/view.h"
 
 /* Nodes are numbered depth first, so those under one follow it, up to `end`. */
@@ -15,13 +16,14 @@ struct weft_node {
 
 struct weft_tree {
 	const struct weft_archive *archive;
+	const struct weft_names *names;
 	struct weft_node *nodes;
 	uint32_t count;
 	GStringChunk *texts;
 };
 
-struct weft_tree *weft_tree_new(const struct weft_archive *archive);
-void weft_tree_free(struct weft_tree *tree);
+/* It borrows both, and lives until the process ends. */
+struct weft_tree *weft_tree_new(const struct weft_archive *archive, const struct weft_names *names);
 
 static inline bool weft_node_is_leaf(const struct weft_tree *tree, uint32_t node)
 {

@@ -30,10 +30,12 @@ static struct weft_overlay lay_out(const struct weft_archive *archive, const cha
 	struct weft_lanes *lanes = weft_lanes_new(archive, ranks);
 	struct weft_rows rows = weft_rows_spread(lanes, 1, 40 * lanes->count);
 	struct weft_view view = {archive, lanes, from, to, COLUMNS, &rows};
+	struct weft_palette *palette = weft_palette_new(archive);
 	struct weft_overlay overlay;
 
-	assert_true(archive->overview->events ? weft_marks_lay_out(&view, &overlay, NULL)
+	assert_true(archive->overview->events ? weft_marks_lay_out(&view, palette, &overlay, NULL)
 					      : weft_arrows_lay_out(&view, &overlay, NULL));
+	weft_palette_free(palette);
 	weft_rows_clear(&rows);
 	weft_lanes_free(lanes);
 	weft_ranks_free(ranks);

@@ -148,8 +148,8 @@ struct weft_scope sample_scope(struct sample *sample)
 {
 	struct fixture *fixture = &sample->fixture;
 	int64_t a = sample_time(sample), b = sample_time(sample);
-	struct weft_scope scope = {sample->archive, MIN(a, b), MAX(a, b), sample->groups,
-				   SAMPLE_GROUPS};
+	struct weft_scope scope = {sample->archive, MIN(a, b),     MAX(a, b),
+				   sample->groups,  SAMPLE_GROUPS, NULL};
 
 	if (fixture_below(fixture, 5) == 0)
 		scope.to = scope.from + fixture_below(fixture, 3) * fixture_below(fixture, 200);

@@ -221,8 +221,8 @@ static void all_to_all_traffic_adds_up(G_GNUC_UNUSED void **state)
 					       .communicator = WEFT_NONE, .region = WEFT_NONE});
 	weft_message_writer_close(&writer);
 
-	struct weft_scope scope = {fixture_finish(&fixture), PAIRS, PAIRS * (ROUNDS - 1) - 1,
-				   groups, RANKS};
+	struct weft_scope scope = {
+		fixture_finish(&fixture), PAIRS, PAIRS * (ROUNDS - 1) - 1, groups, RANKS, NULL};
 	g_autoptr(GArray) flows = weft_window_traffic_read(&scope, sizes, NULL);
 	g_auto(weft_strands_t) strands = weft_strands_find(scope.archive, WEFT_MESSAGES);
 
@@ -263,9 +263,12 @@ static void inner_blocks_are_not_read_but_their_digests_are(G_GNUC_UNUSED void *
 {
 	struct sample sample = sample_make(3);
 	struct weft_scope scope = {
-		sample.archive, WEFT_EARLIEST,
+		sample.archive,
+		WEFT_EARLIEST,
 		MIN(sample.archive->tracks[0].end, sample.archive->tracks[1].end) - 1,
-		sample.groups, 1};
+		sample.groups,
+		1,
+		NULL};
 
 	spoil(&sample, WEFT_SPANS, 0, 1);
 	spoil(&sample, WEFT_MESSAGES, 0, 1);
