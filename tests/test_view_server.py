@@ -302,7 +302,8 @@ def test_paused_time_does_not_pass_for_computing(server):
 
 
 def test_the_panels_follow_a_filter_on_one_of_several_tracks():
-    with serve_paje("stype T P Heat\npush 0 S a run\npush 0 T a hot\npop 2 T a\npop 4 S a") as server:
+    with serve_paje("stype T P Heat\npush 0 S a run\npush 0 T a hot\n"
+                    "pop 2 T a\npop 4 S a") as server:
         assert [row["name"] for row in table(server, "profile", filter="Heat")] == ["hot"]
         assert table(server, "split", filter="Heat")[0]["exclusive_ns"] == "2000000000"
         assert server.api("search", find="run", filter="Heat") == 0
