@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-#define COUNTERS_SHARE 0.4 /* of the plot, at most, when all is to fit */
+#define COUNTERS_SHARE 0.4 /* of the plot, at most, unless the states have room to spare */
 
 enum {
 	TALLEST_FIT = 96,
+	ROOMY_HEIGHT = 32,
 	LABELLED_HEIGHT = 20,
 	COUNTER_HEIGHT = 54,
 	FLAME_MARGIN = 5,
@@ -51,10 +52,12 @@ static double fit(const struct weft_row *rows, uint32_t count, double room)
 		plain += rows[i].height == 0;
 		*(rows[i].tiers ? &flames : &counters) += rows[i].height;
 	}
-	room -= MIN(counters, COUNTERS_SHARE * room) + flames;
+	room -= MIN(counters,
+		    MAX(COUNTERS_SHARE * room, room - flames - (double)plain * ROOMY_HEIGHT)) +
+		flames;
 	/* Beside flames, the plot scrolls anyway. */
 	return CLAMP(MAX(floor(room), 1) / MAX(plain, 1), flames ? LABELLED_HEIGHT : 0,
-		     TALLEST_FIT);
+		     flames ? ROOMY_HEIGHT : TALLEST_FIT);
 }
 
 /* Stacks the rows from `first` to `end` under those that are done, merging where they get less than

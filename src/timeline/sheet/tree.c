@@ -119,6 +119,17 @@ static char *name_location(const struct grower *grower, uint32_t index)
 		return g_strdup(weft_names_location(grower->names, index));
 	if (location->kind == WEFT_LOCATION_THREAD && !*name)
 		return g_strdup_printf("thread %u", location->thread);
+
+	const char *parent =
+		location->parent == WEFT_NONE
+			? ""
+			: weft_archive_text(grower->archive,
+					    grower->archive->locations[location->parent].name);
+	g_autofree char *prefix = g_strconcat(parent, " / ", NULL);
+
+	/* The parent's name stands beside it already. */
+	if (*parent && strstr(name, prefix))
+		return g_strdup(strstr(name, prefix) + strlen(prefix));
 	return g_strdup(*name ? name : weft_names_location(grower->names, index));
 }
 
