@@ -10,7 +10,7 @@
 
 enum {
 	MOST_STARTS = 64, /* in a strip */
-	FEW_ARROWS = 100, /* so few are all shown, wherever they lie */
+	FEW_ARROWS = 200, /* so few are all shown, wherever they lie */
 	NARROWEST_BIN = 2,
 	SAMPLES_PER_BIN = 100, /* fewer would show chance as a rhythm */
 	AFFORDABLE_ROWS = 300000,
@@ -54,9 +54,12 @@ static bool mark_crowded(const struct weft_view *view, struct strip *strips, dou
 	return any;
 }
 
+/* A short arrow into a crowd is just its fringe. A long one shows who waited for it. */
 static bool meets_crowd(const struct strip *strips, const struct weft_arrow *arrow)
 {
-	return strips[strip_of(arrow->x0)].crowded || strips[strip_of(arrow->x1)].crowded;
+	return strips[strip_of(arrow->x0)].crowded ||
+	       (strips[strip_of(arrow->x1)].crowded &&
+		fabs(arrow->x1 - arrow->x0) < WEFT_STRIP_WIDTH);
 }
 
 static double total_ink(const struct weft_view *view, const struct strip *strips)
