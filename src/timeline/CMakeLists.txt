@@ -5,8 +5,8 @@ add_library(weft_timeline STATIC
   layout/lanes.c layout/marks.c layout/palette.c layout/rows.c layout/ruler.c
   layout/seams.c layout/style.c
   sheet/gutter.c sheet/lineup.c sheet/sheet.c sheet/tree.c
-  figure/axes.c figure/counters.c figure/figure.c figure/labels.c figure/legend.c figure/plot.c
-  figure/raster.c figure/states.c figure/symbols.c figure/traffic.c
+  figure/axes.c figure/counters.c figure/figure.c figure/labels.c figure/legend.c figure/line.c
+  figure/plot.c figure/raster.c figure/states.c figure/symbols.c figure/traffic.c
   output/drawing.c output/encode.c output/image.c output/svg.c)
 target_link_libraries(weft_timeline PUBLIC weft_analysis weft_archive PkgConfig::GLIB m
                                     PRIVATE PkgConfig::ZLIB ${CMAKE_DL_LIBS})

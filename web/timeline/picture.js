@@ -15,21 +15,19 @@ const SHAPE_SIZE = 8;
 
 /**
  * @param {Sheet} sheet says how often each line of `bytes` comes
- * @param {Uint8ClampedArray} bytes
+ * @param {Uint8ClampedArray<ArrayBuffer>} bytes
  */
 function unfold({ width, lines }, bytes) {
-  const pixels = new ImageData(
-    width,
-    lines.reduce((sum, count) => sum + count),
-  );
-  const image = element("canvas", { width, height: pixels.height });
-  const size = 4 * width;
+  const image = element("canvas", { width, height: lines.reduce((sum, count) => sum + count) });
+  // In main memory, where many small writes are cheap.
+  const context = /** @type {CanvasRenderingContext2D} */ (image.getContext("2d", { willReadFrequently: true }));
+  const pixels = new ImageData(bytes, width);
   let y = 0;
 
+  // Straight from the answer: a copy of the whole picture for each step would swell the page.
   for (const [line, count] of lines.entries()) {
-    for (const end = y + count; y < end; y++) pixels.data.set(bytes.subarray(line * size, (line + 1) * size), y * size);
+    for (const end = y + count; y < end; y++) context.putImageData(pixels, 0, y - line, 0, line, width, 1);
   }
-  contextOf(image).putImageData(pixels, 0, 0);
   return image;
 }
 

@@ -122,11 +122,11 @@ function drawSurroundings({ sheet, image }) {
 
 function draw() {
   const frame = newest();
+  const [width, height] = [plot.clientWidth, plot.clientHeight].map((size) => Math.round(size * devicePixelRatio));
 
   scheduled = false;
-  canvas.width = Math.round(plot.clientWidth * devicePixelRatio);
-  canvas.height = Math.round(plot.clientHeight * devicePixelRatio);
-  context.scale(canvas.width / plot.clientWidth, canvas.height / plot.clientHeight);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  context.setTransform(width / plot.clientWidth, 0, 0, height / plot.clientHeight, 0, 0);
   context.fillStyle = themeColour("paper");
   context.fillRect(0, 0, plot.clientWidth, plot.clientHeight);
   drawSelection();

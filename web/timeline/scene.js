@@ -80,12 +80,19 @@ export function stretchRows(factor, y = 0) {
   view.slide(fits ? { lane: null, scroll: null } : { lane, scroll: scroll || null });
 }
 
+/** @param {Frame[]} kept */
+function replaceFrames(kept) {
+  // The collector does not know how much a canvas weighs.
+  for (const frame of frames) if (!kept.includes(frame)) frame.image.width = 0;
+  frames = kept;
+}
+
 /** @param {Frame} frame */
 function keep(frame) {
   serial++;
   const alike = frames.filter((other) => other.look === frame.look);
   const widest = alike.filter((other) => other.to - other.from > frame.to - frame.from).slice(0, 1);
-  frames = [...new Set([...widest, ...alike.slice(-SPARE_FRAMES), frame])];
+  replaceFrames([...new Set([...widest, ...alike.slice(-SPARE_FRAMES), frame])]);
 }
 
 /**
@@ -125,7 +132,7 @@ const refine = follower(
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     if (rough !== newest() || !needsRefining()) return;
     const exact = await fetchFrame(wanted.wish, {});
-    frames = frames.map((frame) => (frame === rough ? exact : frame));
+    replaceFrames(frames.map((frame) => (frame === rough ? exact : frame)));
     view.refresh();
   },
 );

@@ -1,10 +1,9 @@
 /* Draws the states of all rows: as vectors where they are few, else as a raster under the widest.
  */
-#include "timeline/figure/plot.h"
+#include "timeline/figure/line.h"
 
 #include "archive/parallel.h"
 #include "timeline/figure/raster.h"
-#include "timeline/layout/colour.h"
 #include "timeline/layout/emphasis.h"
 #include "timeline/layout/seams.h"
 #include "timeline/layout/style.h"
@@ -14,19 +13,6 @@ enum {
 	WIDE = 3, /* columns */
 	NARROWEST_LABEL = 14,
 	LEAST_SEAMED_HEIGHT = 12,
-};
-
-/* A row in sight, or one of its tiers. */
-struct line {
-	const struct weft_row *row;
-	uint32_t tier;
-	struct weft_band band, seen;
-	GArray *seams; /* of its row, if that is tall enough */
-	GArray *cells; /* for vectors, unless it is thin; only the wide ones once there are too many
-			*/
-	GArray *stretches; /* for labels; NULL in a thin row */
-	struct weft_cell unfinished;
-	bool disagree; /* its lanes, on what is unfinished */
 };
 
 struct job {
@@ -41,9 +27,9 @@ struct job {
 	size_t cell_count;
 };
 
-static struct line *line_at(const struct job *job, guint index)
+static struct weft_line *line_at(const struct job *job, guint index)
 {
-	return &g_array_index(job->lines, struct line, index);
+	return &g_array_index(job->lines, struct weft_line, index);
 }
 
 static guint keep_wide(GArray *cells, float width)
@@ -89,7 +75,7 @@ static void note_sightings(struct job *job, const struct weft_columns *columns, 
 	g_mutex_unlock(&job->lock);
 }
 
-static void keep_cells(struct job *job, struct line *line, GArray *cells)
+static void keep_cells(struct job *job, struct weft_line *line, GArray *cells)
 {
 	g_mutex_lock(&job->lock);
 	job->cell_count += cells->len;
@@ -102,7 +88,7 @@ static void keep_cells(struct job *job, struct line *line, GArray *cells)
 	line->cells = g_array_copy(cells);
 }
 
-static void paint_thin(const struct job *job, const struct line *line,
+static void paint_thin(const struct job *job, const struct weft_line *line,
 		       const struct weft_columns *columns)
 {
 	struct weft_image *image = job->image;
@@ -114,7 +100,7 @@ static void paint_thin(const struct job *job, const struct line *line,
 		       image->width * sizeof *image->pixels);
 }
 
-static void paint_stacked(const struct job *job, const struct line *line, const GArray *cells)
+static void paint_stacked(const struct job *job, const struct weft_line *line, const GArray *cells)
 {
 	size_t width = job->image->width, height = (size_t)(line->band.bottom - line->band.top);
 	size_t seen = (size_t)(line->seen.bottom - line->seen.top);
@@ -133,7 +119,7 @@ static void paint_stacked(const struct job *job, const struct line *line, const 
 	       seen * width * sizeof *whole->pixels);
 }
 
-static void paint_line(struct job *job, struct line *line, struct weft_columns *columns)
+static void paint_line(struct job *job, struct weft_line *line, struct weft_columns *columns)
 {
 	if (line->seen.top >= line->seen.bottom)
 		return;
@@ -158,7 +144,7 @@ static void paint_line(struct job *job, struct line *line, struct weft_columns *
 		keep_cells(job, line, cells);
 }
 
-static bool paint_flame(struct job *job, struct line *lines, GError **error)
+static bool paint_flame(struct job *job, struct weft_line *lines, GError **error)
 {
 	const struct weft_row *row = lines->row;
 	g_autofree struct weft_columns *tiers = g_new0(struct weft_columns, row->tiers);
@@ -172,7 +158,7 @@ static bool paint_flame(struct job *job, struct line *lines, GError **error)
 	return ok;
 }
 
-static bool find_seams(const struct weft_plot *plot, struct line *lines, GError **error)
+static bool find_seams(const struct weft_plot *plot, struct weft_line *lines, GError **error)
 {
 	g_autoptr(GArray) seams = g_array_new(FALSE, FALSE, sizeof(struct weft_seam));
 
@@ -183,7 +169,7 @@ static bool find_seams(const struct weft_plot *plot, struct line *lines, GError 
 
 static bool paint_row(struct job *job, uint32_t index, GError **error)
 {
-	struct line *line = line_at(job, g_array_index(job->first_lines, guint, index));
+	struct weft_line *line = line_at(job, g_array_index(job->first_lines, guint, index));
 	const struct weft_plot *plot = job->plot;
 	struct weft_columns columns;
 
@@ -224,64 +210,6 @@ static void keep_widest(struct job *job)
 	}
 }
 
-static void add_box(const struct weft_plot *plot, const struct line *line,
-		    enum weft_shape_kind kind, const struct weft_cell *cell, double overlap)
-{
-	double height = line->band.bottom - line->band.top;
-	double top = MAX(line->band.bottom - cell->high * height - overlap, line->seen.top);
-	double bottom = MIN(line->band.bottom - cell->low * height, line->seen.bottom);
-
-	if (top < bottom)
-		weft_drawing_add(plot->drawing, kind, plot->palette->states[cell->state].colour,
-				 (double)plot->left + cell->left, plot->top + top,
-				 plot->left + MIN(cell->right + overlap, plot->view.columns),
-				 plot->top + bottom);
-}
-
-static void draw_seams(const struct weft_plot *plot, const struct line *line)
-{
-	for (guint i = 0; line->seams && i < line->seams->len; i++) {
-		const struct weft_seam *seam = &g_array_index(line->seams, struct weft_seam, i);
-		double x = (double)plot->left + floorf(seam->x);
-
-		if (seam->tier == line->tier)
-			weft_drawing_add(plot->drawing, WEFT_SHAPE_BOX,
-					 weft_colour_mix(plot->palette->states[seam->state].colour,
-							 weft_palette_paper(plot->palette), 0.4),
-					 x, plot->top + line->seen.top, x + 1,
-					 plot->top + line->seen.bottom);
-	}
-}
-
-static void draw_line(struct weft_plot *plot, const struct line *line, bool has_raster,
-		      const struct weft_layers *layers)
-{
-	/* Edges that merely touch let the paper shine through when they are smoothed. So where
-	 * there is no raster beneath, each box reaches under the ones that are drawn after it. */
-	for (guint i = 0; line->cells && i < line->cells->len; i++)
-		add_box(plot, line, WEFT_SHAPE_BOX,
-			&g_array_index(line->cells, struct weft_cell, i), has_raster ? 0 : 1);
-	if (line->unfinished.state != WEFT_NONE) {
-		add_box(plot, line, WEFT_SHAPE_HATCH, &line->unfinished, 0);
-		if (plot->sightings)
-			plot->sightings[line->unfinished.state].hatched = true;
-	}
-	if (!line->stretches)
-		return;
-
-	g_autoptr(GArray) stretches =
-		line->seams
-			? weft_seams_divide(line->seams, line->tier, line->stretches, plot->palette)
-			: g_array_ref(line->stretches);
-
-	draw_seams(plot, line);
-	if (line->seen.top == line->band.top && line->seen.bottom == line->band.bottom)
-		weft_plot_draw_labels(plot, line->band, stretches,
-				      line->disagree ? &(struct weft_cell){.state = WEFT_NONE}
-						     : &line->unfinished,
-				      layers);
-}
-
 static void draw_lines(struct job *job, const struct weft_layers *layers)
 {
 	struct weft_plot *plot = job->plot;
@@ -299,7 +227,7 @@ static void draw_lines(struct job *job, const struct weft_layers *layers)
 		keep_widest(job);
 	}
 	for (guint i = 0; i < job->lines->len; i++)
-		draw_line(plot, line_at(job, i), has_raster, layers);
+		weft_line_draw(plot, line_at(job, i), has_raster, layers);
 }
 
 static void list_lines(struct job *job)
@@ -317,9 +245,9 @@ static void list_lines(struct job *job)
 		g_array_append_val(job->first_lines, job->lines->len);
 		for (uint32_t tier = 0; tier < MAX(row->tiers, 1); tier++) {
 			struct weft_band band = weft_row_band(row, tier);
-			struct line line = {row, tier, band,
-					    weft_band_in_sight(job->plot, row, band),
-					    .unfinished.state = WEFT_NONE};
+			struct weft_line line = {row, tier, band,
+						 weft_band_in_sight(job->plot, row, band),
+						 .unfinished.state = WEFT_NONE};
 
 			g_array_append_val(job->lines, line);
 		}
@@ -329,7 +257,7 @@ static void list_lines(struct job *job)
 bool weft_plot_draw_states(struct weft_plot *plot, const struct weft_layers *layers, GError **error)
 {
 	const struct weft_rows *rows = plot->view.rows;
-	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct weft_line));
 	g_autoptr(GArray) first_lines = g_array_new(FALSE, FALSE, sizeof(guint));
 	struct job job = {.plot = plot,
 			  .layers = layers,
