@@ -301,3 +301,10 @@ def test_a_broken_installation():
 def test_trouble_with_the_summary_keeps_the_status(annotated):
     run("sh", "-c", shlex.join([str(WEFT), "record", str(annotated)]) + " 2>/dev/full")
     assert Trace("annotated.weft").info()["complete"]
+
+
+def test_a_launchers_option_may_be_any_bytes():
+    Path("mpirun").write_text("#!/bin/sh\nexit 7\n")
+    Path("mpirun").chmod(0o755)
+    weft("record", "-o", "run.weft", "--", "./mpirun", os.fsdecode(b"-abcdefg\xf0"), "true",
+         status=7)

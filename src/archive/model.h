@@ -61,7 +61,7 @@ struct weft_location {
 	weft_text type;  /* the source's own word for the kind */
 	uint32_t job;    /* counts MPI worlds from 0 */
 	uint32_t rank;   /* in its job's world, for a process and its threads; or WEFT_NONE */
-	uint32_t thread; /* counts from 0 in its process; WEFT_NONE unless a thread */
+	uint32_t thread; /* counts from 0 in its process; WEFT_NONE unless a thread or its lane */
 };
 
 /* One stack of nested spans. A thread has one; a Pajé container has one for each state type. */

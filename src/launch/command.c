@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <gelf.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,10 +30,11 @@ static const char *const options_with_a_value[] = {
 	"-*wd",        "--chdir", "-D",         "-*path",     "-*prefix",    NULL,
 };
 
+/* A word may be any bytes, on which GLib's patterns would abort. */
 static bool matches(const char *word, const char *const *patterns)
 {
 	for (; *patterns; patterns++)
-		if (g_pattern_match_simple(*patterns, word))
+		if (fnmatch(*patterns, word, 0) == 0)
 			return true;
 	return false;
 }

@@ -4,6 +4,7 @@
 #include "launch/openmpi.h"
 #include "launch/probes.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 /* AddressSanitizer ends a program in which its runtime is not the first library. */
@@ -86,7 +87,7 @@ void weft_preload_keep(const struct weft_preload *preload, char **command, int c
 	for (int i = 1; i < count; i++) {
 		const char *name = g_str_has_prefix(command[i], "LD_PRELOAD=") ? "LD_PRELOAD=" : "";
 		bool is_value = i > 1 && strcmp(command[i - 1], "LD_PRELOAD") == 0 &&
-				g_pattern_match_simple("-*env", command[i - 2]);
+				fnmatch("-*env", command[i - 2], 0) == 0;
 
 		if (!name[0] && !is_value)
 			continue;

@@ -67,8 +67,8 @@ static char *name_stem(const struct weft_run *run, int application)
 		return g_strdup("run");
 
 	char *const *words = run->command + application;
-	bool has_script = words[1] && g_pattern_match_simple("*python*", words[0]) &&
-			  g_str_has_suffix(words[1], ".py");
+	bool has_script =
+		words[1] && strstr(words[0], "python") && g_str_has_suffix(words[1], ".py");
 	g_autofree char *name = g_path_get_basename(words[has_script]);
 	/* The trace should not look hidden, or like an option. */
 	const char *visible = name + strspn(name, ".-");
