@@ -24,7 +24,7 @@ def test_every_measure_gives_figures():
     measures = [row["Measure"] for row in rows(done)]
     for start, count in {"Time added": 10, "Wall time": 2, "One weft_enter": 3, "Trace of": 1,
                          "Memory": 6, "info": 2, "profile": 2, "render": 4, "Size of": 2,
-                         "Pajé to": 5, "Reading": 10, "Writing": 10, "OTF2 to": 2,
+                         "Pajé to": 5, "Reading": 12, "Writing": 10, "OTF2 to": 2,
                          "Pan or zoom": 2, "Slowest": 4, "Viewer": 3, "Command to": 1}.items():
         assert sum(measure.startswith(start) for measure in measures) == count
 

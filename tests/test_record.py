@@ -69,7 +69,8 @@ def test_summary_and_default_names(mpi):
 def test_the_next_commands_work_in_a_shell(annotated, name):
     summary = record(annotated, path=name).errors
     assert "\033" not in summary
-    commands = summary.split("  next  ")[1].splitlines()
+    *commands, view = summary.split("  next  ")[1].splitlines()
+    assert view.strip() == commands[0].strip().replace("profile --by site", "view")
     assert "recursive" in run("bash", "-c", commands[0]).stdout
     run("bash", "-c", commands[1])
     assert Path("timeline.svg").exists()

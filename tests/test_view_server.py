@@ -1,6 +1,7 @@
 """`weft view` as a command, who may ask it, and how it takes bad requests."""
 import os
 import random
+import re
 import socket
 import stat
 import subprocess
@@ -16,7 +17,7 @@ from viewer import Server, until
 QUESTIONS = ("trace time timeline overview export point item search profile split matrix "
              "durations sizes").split()
 BARE = {name: value for name, value in os.environ.items()
-        if not name.startswith("SSH_") and "DISPLAY" not in name}
+        if not name.startswith(("SSH_", "SLURM_")) and "DISPLAY" not in name}
 
 
 def test_it_listens_on_loopback_alone_with_a_new_token_each_time(server, served):
@@ -156,3 +157,10 @@ def test_a_desktop_gets_a_browser_and_ssh_a_tunnel(served, variables, options, o
             assert server.prefix not in str(page) and server.url in page.read_text()
             assert stat.S_IMODE(page.stat().st_mode) == 0o600
     assert not list(Path().glob("weft-view-*"))
+
+
+def test_the_tunnel_to_a_compute_node_jumps_through_its_login_node(served):
+    with Server(served.path, env={**BARE, "SSH_CONNECTION": "a 1 b 22",
+                                  "SLURM_SUBMIT_HOST": "login7"}) as server:
+        until(lambda: "Ctrl-C" in server.said())
+        assert re.search(rf"-J \S+@login7 \S+@{socket.gethostname()}\n", server.said())

@@ -72,5 +72,5 @@ static inline unsigned weft_pyramid_top(int64_t from, int64_t to)
 static inline unsigned weft_pyramid_finest(struct weft_pyramid pyramid, int64_t from, int64_t to,
 					   uint32_t spans)
 {
-	return weft_pyramid_fit(from, to, spans / pyramid.spans_per_bin);
+	return weft_pyramid_fit(from, to, spans / MAX(pyramid.spans_per_bin, 1));
 }

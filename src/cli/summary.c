@@ -89,6 +89,7 @@ void weft_summary_print(const struct weft_archive *archive, const char *name)
 	g_autofree char *shown = weft_display_text(name);
 	g_autofree char *profile = weft_summary_command("profile --by site", name);
 	g_autofree char *render = weft_summary_command("render", name);
+	g_autofree char *view = weft_summary_command("view", name);
 	g_autofree char *clocks = weft_describe_clocks(overview);
 	g_autoptr(GString) out = g_string_new(NULL);
 
@@ -113,7 +114,7 @@ void weft_summary_print(const struct weft_archive *archive, const char *name)
 	add_remark(out, "clocks", clocks);
 	for (uint32_t i = 0; i < archive->counts[WEFT_WARNINGS]; i++)
 		add_remark(out, "warning", weft_archive_text(archive, archive->warnings[i]));
-	g_string_append_printf(out, "  next       %s\n%13s%s -o timeline.svg\n", profile, "",
-			       render);
+	g_string_append_printf(out, "  next       %s\n%13s%s -o timeline.svg\n%13s%s\n", profile,
+			       "", render, "", view);
 	fputs(out->str, stderr);
 }

@@ -45,14 +45,25 @@ char *weft_browser_open(const char *url, GError **error)
 	return NULL;
 }
 
+static char *login_at(const char *host)
+{
+	g_autofree char *login = g_strdup_printf("%s@%s", g_get_user_name(), host);
+
+	return weft_display_argument(login);
+}
+
 char *weft_tunnel_command(uint16_t port)
 {
 	if (!is_remote())
 		return NULL;
 
 	/* The node's own name, since a cluster's public one may lead to another login node. */
-	g_autofree char *login = g_strdup_printf("%s@%s", g_get_user_name(), g_get_host_name());
-	g_autofree char *argument = weft_display_argument(login);
+	g_autofree char *login = login_at(g_get_host_name());
+	/* A compute node is reached only through the one that the job came from. */
+	const char *gate = g_getenv("SLURM_SUBMIT_HOST");
+	g_autofree char *jump =
+		gate && *gate && strcmp(gate, g_get_host_name()) != 0 ? login_at(gate) : NULL;
 
-	return g_strdup_printf("ssh -N -L %u:127.0.0.1:%u %s", port, port, argument);
+	return g_strdup_printf("ssh -N -L %u:127.0.0.1:%u %s%s%s%s", port, port, jump ? "-J " : "",
+			       jump ? jump : "", jump ? " " : "", login);
 }
