@@ -15,7 +15,6 @@ interface Trace {
   origin: string;
   duration: number;
   end: number;
-  ranks: number;
   calls: number;
   events: number;
   samples: number;
@@ -37,7 +36,6 @@ interface Trace {
 
 interface Tag {
   node: number;
-  end: number;
   level: number;
   top: number;
   bottom: number;

@@ -262,3 +262,11 @@ int64_t weft_cursor_cost(const struct weft_archive *archive, enum weft_table tab
 		rows += archive->tracks[owner].levels;
 	return rows;
 }
+
+bool weft_archive_has_gaps(const struct weft_archive *archive)
+{
+	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
+		if (weft_store_find(archive->store, WEFT_GAPS, i).count > 0)
+			return true;
+	return false;
+}

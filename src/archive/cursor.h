@@ -27,6 +27,9 @@ bool weft_cursor_close(struct weft_cursor *cursor, GError **error);
 int64_t weft_cursor_cost(const struct weft_archive *archive, enum weft_table table, uint32_t owner,
 			 int64_t from, int64_t to);
 
+/* Whether any location has a gap. Reads no block. */
+bool weft_archive_has_gaps(const struct weft_archive *archive);
+
 /* Fetches one span by its number. This decodes a block, so it is for few spans. */
 bool weft_span_find(const struct weft_archive *archive, uint32_t track, int64_t number,
 		    struct weft_span *span, GError **error);

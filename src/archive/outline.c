@@ -1,13 +1,7 @@
 #include "archive/outline.h"
 
+#include "archive/indices.h"
 #include "archive/order.h"
-
-#include <string.h>
-
-static uint32_t *empty_lists(uint32_t count)
-{
-	return memset(g_new(uint32_t, count + 1), 0xff, (count + 1) * sizeof(uint32_t));
-}
 
 static void prepend(uint32_t *first, uint32_t *next, uint32_t index)
 {
@@ -20,10 +14,10 @@ struct weft_outline weft_outline_make(const struct weft_archive *archive)
 	uint32_t locations = archive->counts[WEFT_LOCATIONS], tracks = archive->counts[WEFT_TRACKS];
 	struct weft_outline outline = {archive,
 				       WEFT_NONE,
-				       empty_lists(locations),
-				       empty_lists(locations),
-				       empty_lists(locations),
-				       empty_lists(tracks)};
+				       weft_indices_new(locations),
+				       weft_indices_new(locations),
+				       weft_indices_new(locations),
+				       weft_indices_new(tracks)};
 
 	for (uint32_t i = locations; i-- > 0;) {
 		uint32_t parent = archive->locations[i].parent;

@@ -1,6 +1,7 @@
 #include "edit/edit.h"
 
 #include "archive/cursor.h"
+#include "archive/indices.h"
 #include "edit/naming.h"
 #include "edit/piece.h"
 #include "formats/kit/format.h"
@@ -201,8 +202,7 @@ static int64_t count_strays(const struct splitter *splitter)
 GArray *weft_split(const struct weft_archive *archive, bool by_rank, const char *folder,
 		   GPtrArray *written, GError **error)
 {
-	size_t size = (archive->counts[WEFT_LOCATIONS] + 1) * sizeof(uint32_t);
-	g_autofree uint32_t *owners = memset(g_malloc(size), 0xff, size);
+	g_autofree uint32_t *owners = weft_indices_new(archive->counts[WEFT_LOCATIONS]);
 	g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(struct share));
 	g_autoptr(GArray) losses = g_array_new(FALSE, FALSE, sizeof(struct weft_loss));
 	struct splitter splitter = {.outline = weft_outline_make(archive),

@@ -1,5 +1,6 @@
 #include "server/groups.h"
 
+#include "archive/indices.h"
 #include "archive/order.h"
 
 struct ranking {
@@ -23,7 +24,7 @@ static int compare_locations(const void *first, const void *second, void *contex
 static uint32_t *find_first_nodes(const struct weft_tree *tree)
 {
 	uint32_t count = tree->archive->counts[WEFT_LOCATIONS];
-	uint32_t *first = memset(g_new(uint32_t, count + 1), 0xff, (count + 1) * sizeof *first);
+	uint32_t *first = weft_indices_new(count);
 
 	for (uint32_t i = tree->count; i-- > 0;)
 		if (tree->nodes[i].lane.series == WEFT_NONE)

@@ -27,10 +27,8 @@ struct weft_session *weft_session_new(const struct weft_archive *archive, const 
 					 .tree = tree,
 					 .ranks = weft_groups_make(tree, UINT32_MAX),
 					 .blocks = weft_groups_make(tree, MOST_BLOCKS),
+					 .has_gaps = weft_archive_has_gaps(archive),
 					 .first_tracks = g_steal_pointer(&outline.first_track)};
-	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
-		session->has_gaps |=
-			weft_cursor_cost(archive, WEFT_GAPS, i, WEFT_EARLIEST, WEFT_LATEST) > 0;
 	weft_outline_clear(&outline);
 	g_mutex_init(&session->lock);
 	return session;

@@ -122,10 +122,8 @@ static void add_member(struct weft_checker *checker, struct gatherings *open,
 /* Unlike a message, a collective is kept for the members that recorded it. */
 static bool may_lack_calls(const struct weft_archive *archive)
 {
-	for (uint32_t i = 0; i < archive->counts[WEFT_LOCATIONS]; i++)
-		if (weft_cursor_cost(archive, WEFT_GAPS, i, WEFT_EARLIEST, WEFT_LATEST) > 0)
-			return true;
-	return !archive->overview->complete || archive->overview->filters;
+	return !archive->overview->complete || archive->overview->filters ||
+	       weft_archive_has_gaps(archive);
 }
 
 bool weft_check_collectives(struct weft_checker *checker, GError **error)

@@ -1,16 +1,12 @@
 #include "formats/clog2/seating.h"
 
 #include "archive/end.h"
+#include "archive/indices.h"
 #include "formats/clog2/blocks.h"
 #include "formats/kit/endian.h"
 #include "formats/kit/usage.h"
 
 #define WORLD_NAME "MPI_COMM_WORLD"
-
-static uint32_t *new_unset(uint32_t count)
-{
-	return memset(g_new(uint32_t, count + 1), 0xff, (count + 1) * sizeof(uint32_t));
-}
 
 /* Each process is a rank, and so is each location with records that lies in none. Those of the
  * first job keep their numbers, and the others follow. */
@@ -115,9 +111,9 @@ bool weft_clog2_seating_make(struct weft_clog2_seating *seating, struct weft_exp
 
 	*seating = (struct weft_clog2_seating){
 		.archive = export->archive,
-		.ranks = new_unset(counts[WEFT_LOCATIONS]),
-		.threads = new_unset(counts[WEFT_LOCATIONS]),
-		.track_threads = new_unset(counts[WEFT_TRACKS]),
+		.ranks = weft_indices_new(counts[WEFT_LOCATIONS]),
+		.threads = weft_indices_new(counts[WEFT_LOCATIONS]),
+		.track_threads = weft_indices_new(counts[WEFT_TRACKS]),
 		.owners = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
 		.most_threads = 1,
 		.clubs = g_new0(struct weft_clog2_club, counts[WEFT_COMMUNICATORS] + 1),

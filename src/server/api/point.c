@@ -19,12 +19,6 @@ enum {
 	MOST_SHARES = 5,
 };
 
-static int64_t time_at(const struct weft_view *view, double x)
-{
-	return view->from +
-	       (int64_t)(CLAMP(x / view->columns, 0, 1) * (double)(view->to - view->from));
-}
-
 static double distance_to(const struct weft_arrow *arrow, struct weft_point point)
 {
 	double dx = arrow->x1 - arrow->x0, dy = arrow->y1 - arrow->y0;
@@ -160,8 +154,8 @@ static bool put_mix(GString *out, const struct weft_scene *scene, const struct w
 	struct weft_view pixel = scene->plot.view;
 	struct weft_columns columns;
 
-	pixel.from = time_at(&scene->plot.view, floor(x));
-	pixel.to = MAX(time_at(&scene->plot.view, floor(x) + 1), pixel.from + 1);
+	pixel.from = weft_view_time(&scene->plot.view, floor(x));
+	pixel.to = MAX(weft_view_time(&scene->plot.view, floor(x) + 1), pixel.from + 1);
 	pixel.columns = MIX_COLUMNS;
 
 	bool read = weft_columns_read(&pixel, &scene->palette, row, &columns, error);
@@ -237,7 +231,7 @@ static bool describe(GString *out, const struct weft_session *session, struct we
 {
 	const struct weft_view *view = &scene->plot.view;
 	const struct weft_row *row = weft_sheet_find(&scene->sheet, point.y);
-	int64_t time = time_at(view, point.x);
+	int64_t time = weft_view_time(view, point.x);
 	struct weft_call call = {0};
 
 	if (row)
@@ -253,8 +247,8 @@ static bool describe(GString *out, const struct weft_session *session, struct we
 					? (uint32_t)(MAX(point.y - weft_row_band(row, 0).top, 0) /
 						     WEFT_TIER_HEIGHT)
 					: WEFT_NONE;
-		int64_t near[] = {time_at(view, point.x - SPAN_REACH),
-				  time_at(view, point.x + SPAN_REACH)};
+		int64_t near[] = {weft_view_time(view, point.x - SPAN_REACH),
+				  weft_view_time(view, point.x + SPAN_REACH)};
 
 		if ((!row->tiers && !put_mix(out, scene, row, point.x, error)) ||
 		    !find_span(scene, row, tier, (int64_t[]){time, time}, &call, error) ||

@@ -24,7 +24,6 @@ static void put_tags(GString *out, const struct weft_scene *scene)
 
 		weft_json_open(out, NULL, '{');
 		weft_json_integer(out, "node", tag->node);
-		weft_json_integer(out, "end", sheet->tree->nodes[tag->node].end);
 		weft_json_integer(out, "level", tag->level);
 		weft_json_pixels(out, "top", scene->plot.top + tag->top);
 		weft_json_pixels(out, "bottom", scene->plot.top + tag->bottom);

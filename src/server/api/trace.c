@@ -1,7 +1,6 @@
 /* What the page needs to know once. */
 #include "server/api/api.h"
 
-#include "analysis/census.h"
 #include "analysis/units.h"
 #include "analysis/window/sweep.h"
 #include "archive/order.h"
@@ -172,7 +171,6 @@ void weft_answer_trace(struct weft_session *session, struct weft_request *reques
 	weft_json_text(out, "origin", origin);
 	weft_json_integer(out, "duration", overview->end - session->origin);
 	weft_json_integer(out, "end", weft_figure_end(overview, overview->start) - session->origin);
-	weft_json_integer(out, "ranks", weft_census_take(archive).ranks);
 	weft_json_integer(out, "calls", overview->calls);
 	weft_json_integer(out, "events", overview->events);
 	weft_json_integer(out, "samples", overview->counter_samples);

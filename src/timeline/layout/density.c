@@ -71,13 +71,6 @@ static double total_ink(const struct weft_view *view, const struct strip *strips
 	return ink;
 }
 
-static int64_t strip_time(const struct weft_view *view, uint32_t strip)
-{
-	double share = MIN((double)strip * WEFT_STRIP_WIDTH / view->columns, 1);
-
-	return view->from + (int64_t)(share * (double)(view->to - view->from));
-}
-
 /* A sample can miss a lone message. So where it has none, all are read, as far as that is cheap. */
 static bool read_lulls(const struct weft_view *view, struct strip *strips, GArray *arrows,
 		       GError **error)
@@ -92,7 +85,8 @@ static bool read_lulls(const struct weft_view *view, struct strip *strips, GArra
 		if (end == first)
 			continue;
 
-		int64_t from = strip_time(view, first), to = strip_time(view, end);
+		int64_t from = weft_view_time(view, first * WEFT_STRIP_WIDTH);
+		int64_t to = weft_view_time(view, end * WEFT_STRIP_WIDTH);
 		int64_t cost = weft_cursor_cost(view->archive, WEFT_MESSAGES, 0, from, to);
 
 		for (uint32_t i = first; cost > budget && i < end; i++)

@@ -2,6 +2,7 @@
 
 #include "analysis/window/traffic.h"
 #include "archive/cursor.h"
+#include "archive/indices.h"
 
 /* What ordering and naming need to know of each location. */
 struct node {
@@ -134,9 +135,8 @@ static char *make_label(const struct tree *tree, const struct weft_lane *lane, G
 void weft_lanes_index(struct weft_lanes *lanes, const struct weft_archive *archive)
 {
 	uint32_t count = archive->counts[WEFT_LOCATIONS];
-	uint32_t *first = g_new(uint32_t, count + 1);
+	uint32_t *first = weft_indices_new(count);
 
-	memset(first, 0xff, (count + 1) * sizeof *first);
 	for (uint32_t i = lanes->count; i-- > 0;)
 		if (lanes->items[i].series == WEFT_NONE)
 			first[lanes->items[i].location] = i;

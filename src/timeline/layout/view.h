@@ -98,6 +98,13 @@ static inline double weft_view_x(const struct weft_view *view, int64_t time)
 	       (double)(view->to - view->from);
 }
 
+/* The other way, within the window. */
+static inline int64_t weft_view_time(const struct weft_view *view, double x)
+{
+	return view->from +
+	       (int64_t)(CLAMP(x / view->columns, 0, 1) * (double)(view->to - view->from));
+}
+
 static inline double weft_view_clamped_x(const struct weft_view *view, int64_t time)
 {
 	return weft_view_x(view, CLAMP(time, view->from, view->to));
